@@ -1,0 +1,1 @@
+vtlimit_add_subdirectories()

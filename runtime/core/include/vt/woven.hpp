@@ -1,0 +1,184 @@
+// All that generated code may call. Programs do not use these names themselves.
+//
+// This header comes before the first line of a woven unit, so it includes nothing: it costs no
+// compile time, and leaves the unit's feature macros and missing includes as they were. It must
+// compile as C++17.
+#ifndef VT_WOVEN_HPP
+#define VT_WOVEN_HPP
+
+#define VT_API __attribute__((visibility("default")))
+
+// Part of the caller even at -O0, and stepped over by debuggers.
+#define VT_INLINE __attribute__((always_inline, artificial)) inline
+
+namespace vt {
+
+class Rejected;
+
+// The timeout of a caller that is rejected at once when no permit is free.
+struct NoWait {};
+inline constexpr NoWait no_wait{};
+
+namespace woven {
+
+// ---- Timeouts: nanoseconds, or one of two special values.
+
+inline constexpr long long kNoWait = 0;
+inline constexpr long long kForever = __LONG_LONG_MAX__;
+
+// Rounds up. Anything too long to represent waits without end.
+constexpr long long whole_nanoseconds(long double exact) {
+  if (!(exact < static_cast<long double>(kForever))) {
+    return kForever;
+  }
+  if (!(exact > 0)) {
+    return kNoWait;
+  }
+  const auto whole = static_cast<long long>(exact);
+  return static_cast<long double>(whole) < exact ? whole + 1 : whole;
+}
+
+constexpr long long timeout(NoWait) { return kNoWait; }
+
+constexpr long long timeout(long long milliseconds) {
+  return milliseconds == 0 ? kForever
+                           : whole_nanoseconds(static_cast<long double>(milliseconds) * 1e6L);
+}
+
+template <class Duration, class Period = typename Duration::period>
+constexpr long long timeout(Duration duration) {
+  return whole_nanoseconds(static_cast<long double>(duration.count()) *
+                           (1e9L * Period::num / Period::den));
+}
+
+// ---- The lock-free part of a semaphore. permit_queue.hpp explains the algorithm.
+
+struct Gate {
+  // One permit back, and one more release counted.
+  static constexpr unsigned long long kRelease = (1ULL << 32) + 1;
+  // The balance is negative, or the count of releases is half way to overflow.
+  static constexpr unsigned long long kNeedsLock = (1ULL << 63) | (1ULL << 31);
+
+  // Not zero while callers must take the slow path. Read-mostly, so kept off the line of `word`.
+  unsigned detours;
+  char apart[124];
+  // 2^32 * releases + balance, where balance = limit - holders - waiters.
+  unsigned long long word;
+};
+
+VT_API void after_release(Gate& gate) noexcept;
+
+VT_INLINE bool is_direct(const Gate& gate) noexcept {
+  return __atomic_load_n(&gate.detours, __ATOMIC_RELAXED) == 0;
+}
+
+// Takes a permit. On failure the caller stays counted as a waiter, and must take the slow path.
+VT_INLINE bool claim(Gate& gate) noexcept {
+  return static_cast<int>(__atomic_fetch_sub(&gate.word, 1, __ATOMIC_ACQUIRE)) > 0;
+}
+
+VT_INLINE void release(Gate& gate) noexcept {
+  const unsigned long long before = __atomic_fetch_add(&gate.word, Gate::kRelease, __ATOMIC_RELEASE);
+  if (__builtin_expect((before & Gate::kNeedsLock) != 0, 0)) {
+    after_release(gate);
+  }
+}
+
+// ---- What the running fiber or thread holds. holds.hpp explains re-entrancy.
+
+struct Hold {
+  Gate* gate;   // Null while the slot is free.
+  void* frame;  // The frame of the woven function that holds the permit.
+};
+
+struct Holds {
+  Hold first;
+  Hold* others;
+};
+
+// Never null: before a thread's first call it points at a record that is always in use.
+extern VT_API __thread Holds* current_holds __attribute__((tls_model("initial-exec")));
+
+// ---- One annotated function.
+
+// Stands in for a site's resource until its first call. Its slow path is always on.
+extern VT_API Gate unbound;
+
+// A constant-initialised static of the woven function.
+struct Site {
+  const char* resource;
+  int limit;
+  long long timeout;
+  const char* function;
+  Gate* gate = &unbound;
+};
+
+enum class OnRejection {
+  kThrow,   // Throw vt::Rejected.
+  kReport,  // Let the function call its fallback.
+  kNever,   // The function is noexcept and has no fallback: wait, whatever the settings.
+};
+
+// With a gate, a permit that the guard gives back itself. With only a hold, one for leave().
+// With neither, a rejection.
+struct Ticket {
+  Gate* gate;
+  Hold* hold;
+};
+
+// `claimed` is the site's gate if claim() has already failed on it, and otherwise null.
+VT_API Ticket enter(Site& site, OnRejection on_rejection, Gate* claimed, void* frame);
+VT_API void leave(Hold& hold) noexcept;
+VT_API Rejected last_rejection();
+
+// Holds a permit of the site's resource for the rest of the woven function.
+class Guard {
+ public:
+  VT_INLINE Guard(Site& site, OnRejection on_rejection) {
+    void* frame = __builtin_dwarf_cfa();
+    Holds* holds = current_holds;
+    Gate* gate = __atomic_load_n(&site.gate, __ATOMIC_ACQUIRE);
+    Gate* claimed = nullptr;
+    if (__builtin_expect(is_direct(*gate) && holds->others == nullptr &&
+                             __atomic_load_n(&holds->first.gate, __ATOMIC_ACQUIRE) == nullptr,
+                         1)) {
+      if (__builtin_expect(claim(*gate), 1)) {
+        holds->first.frame = frame;
+        __atomic_store_n(&holds->first.gate, gate, __ATOMIC_RELAXED);
+        ticket_ = {gate, &holds->first};
+        return;
+      }
+      claimed = gate;
+    }
+    ticket_ = enter(site, on_rejection, claimed, frame);
+  }
+
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+
+  VT_INLINE ~Guard() {
+    if (__builtin_expect(ticket_.gate != nullptr, 1)) {
+      __atomic_store_n(&ticket_.hold->gate, nullptr, __ATOMIC_RELEASE);
+      release(*ticket_.gate);
+    } else if (ticket_.hold != nullptr) {
+      leave(*ticket_.hold);
+    }
+  }
+
+  VT_INLINE bool rejected() const noexcept { return ticket_.hold == nullptr; }
+
+  // The vt::Rejected for a fallback. Call it before anything else that might be limited. It is a
+  // template so that only a unit that uses it needs the definition of Rejected.
+  template <class Result = Rejected>
+  VT_INLINE Result rejection() const {
+    return static_cast<Result (*)()>(last_rejection)();
+  }
+
+ private:
+  Ticket ticket_;
+};
+
+}  // namespace woven
+}  // namespace vt
+
+#endif

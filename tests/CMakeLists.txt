@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# vtlimit_add_test(NAME SOURCES file... [LIBRARIES target...] [PROPERTIES name value...])
+# declares a GoogleTest program, each of whose cases is a CTest test named NAME.Suite.Case.
+# Test code is not optimised, which halves its build time; the libraries under test are.
+function(vtlimit_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  vtlimit_own_code(${name}_test)
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_test PRIVATE
+    ${arg_LIBRARIES} vtlimit_test_support GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_test
+    TEST_PREFIX ${name}.
+    DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+endfunction()
+
+add_subdirectory(support)
+vtlimit_add_subdirectories(support)
