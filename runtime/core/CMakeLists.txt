@@ -1,0 +1,7 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  message(FATAL_ERROR "vtlimit's runtime supports Linux on x86-64 only")
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+vtlimit_add_component(core ${sources})
+target_link_libraries(vtlimit_core PUBLIC Threads::Threads)

@@ -38,7 +38,9 @@ constexpr long long whole_nanoseconds(long double exact) {
   return static_cast<long double>(whole) < exact ? whole + 1 : whole;
 }
 
-constexpr long long timeout(NoWait) { return kNoWait; }
+constexpr long long timeout(NoWait) {
+  return kNoWait;
+}
 
 constexpr long long timeout(long long milliseconds) {
   return milliseconds == 0 ? kForever
@@ -78,7 +80,8 @@ VT_INLINE bool claim(Gate& gate) noexcept {
 }
 
 VT_INLINE void release(Gate& gate) noexcept {
-  const unsigned long long before = __atomic_fetch_add(&gate.word, Gate::kRelease, __ATOMIC_RELEASE);
+  const unsigned long long before =
+      __atomic_fetch_add(&gate.word, Gate::kRelease, __ATOMIC_RELEASE);
   if (__builtin_expect((before & Gate::kNeedsLock) != 0, 0)) {
     after_release(gate);
   }

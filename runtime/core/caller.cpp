@@ -1,0 +1,115 @@
+// Finds the running caller, and makes one for a plain thread.
+#include <pthread.h>
+
+#include <atomic>
+#include <vt/detail/caller.hpp>
+#include <vt/detail/futex.hpp>
+
+#include "holds.hpp"
+
+namespace vt {
+namespace {
+
+// Always in use, which sends a thread's first call down the slow path.
+constinit woven::Holds no_caller{{&woven::unbound, nullptr}, nullptr};
+
+}  // namespace
+
+__thread woven::Holds* woven::current_holds = &no_caller;
+
+namespace detail {
+namespace {
+
+class ThreadCaller final : public Caller {
+ public:
+  bool park(Deadline deadline) noexcept override {
+    int state = kRunning;
+    if (state_.compare_exchange_strong(state, kAsleep, std::memory_order_acquire)) {
+      while (state_.load(std::memory_order_relaxed) == kAsleep &&
+             futex_wait(state_, kAsleep, deadline)) {
+      }
+    }
+    return state_.exchange(kRunning, std::memory_order_acquire) == kWoken;
+  }
+
+  void wake() noexcept override {
+    if (state_.exchange(kWoken, std::memory_order_release) == kAsleep) {
+      futex_wake(state_);
+    }
+  }
+
+ private:
+  static constexpr int kRunning = 0;
+  static constexpr int kAsleep = 1;
+  static constexpr int kWoken = 2;
+
+  std::atomic<int> state_{kRunning};
+};
+
+constinit std::atomic<Caller* (*)()> caller_finder{nullptr};
+constinit thread_local ThreadCaller* thread_caller [[gnu::tls_model("initial-exec")]] = nullptr;
+
+// A pthread key's destructor runs after those of thread_local objects, and again if another key's
+// destructor makes a limited call, so such calls work to the very end of a thread.
+void end_thread(void*) {
+  ThreadCaller* caller = thread_caller;
+  caller->clear_locals();
+  thread_caller = nullptr;
+  woven::current_holds = &no_caller;
+  // A fiber of some other library may have moved to another thread with a hold that lives here.
+  if (!caller->holds_permits()) {
+    delete caller;
+  }
+}
+
+ThreadCaller& this_thread_caller() {
+  constinit static pthread_key_t key = 0;
+  constinit static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (thread_caller == nullptr) {
+    pthread_once(&once, [] { pthread_key_create(&key, end_thread); });
+    thread_caller = new ThreadCaller;
+    pthread_setspecific(key, thread_caller);
+  }
+  return *thread_caller;
+}
+
+}  // namespace
+
+Caller& current_caller() {
+  woven::Holds* holds = woven::current_holds;
+  const auto find = caller_finder.load(std::memory_order_acquire);
+  if (holds != &no_caller) [[likely]] {
+    auto& caller = static_cast<Caller&>(*holds);
+    // A thread that ran before the finder was set hands over once it has nothing to lose.
+    if (find == nullptr || &caller != thread_caller || caller.holds_permits() ||
+        caller.stop_token != nullptr) [[likely]] {
+      return caller;
+    }
+    woven::current_holds = &no_caller;
+  }
+  if (find == nullptr) {
+    woven::current_holds = &this_thread_caller();
+    return *thread_caller;
+  }
+  Caller* found = find();
+  return found != nullptr ? *found : this_thread_caller();
+}
+
+void set_caller_finder(Caller* (*find)()) noexcept {
+  caller_finder.store(find, std::memory_order_release);
+}
+
+void Caller::clear_locals() noexcept {
+  while (Local* local = locals) {
+    locals = local->next;
+    delete local;
+  }
+}
+
+Caller::~Caller() {
+  clear_locals();
+  free_holds(*this);
+}
+
+}  // namespace detail
+}  // namespace vt

@@ -1,0 +1,100 @@
+// How a caller sleeps and wakes: the seam between core and whatever runs code, be it a thread,
+// vtlimit::fiber, Boost.Fiber or a coroutine. Core names none of them.
+#pragma once
+
+#include <vt/detail/deadline.hpp>
+#include <vt/detail/list.hpp>
+#include <vt/woven.hpp>
+
+namespace vt::detail {
+
+enum class Outcome : unsigned char { kPending, kGranted, kTimeout, kQueueFull, kCancelled };
+
+// A place in a semaphore's queue.
+class VT_API Waiter {
+ public:
+  Waiter(const Waiter&) = delete;
+  Waiter& operator=(const Waiter&) = delete;
+
+  // Called once per wait, from any thread and with no lock held, by whoever decided the outcome.
+  // The waiter must stay alive until then, and may be gone as soon as it has been told.
+  virtual void wake() noexcept = 0;
+
+  // Guarded by the lock of the queue that it has joined.
+  Links<Waiter> queue_links;
+  Outcome outcome = Outcome::kPending;
+
+ protected:
+  Waiter() = default;
+  ~Waiter() = default;
+};
+
+struct ExtraHold;
+
+// A value of one caller's own: see CallerLocal.
+struct Local {
+  virtual ~Local() = default;
+  const void* key = nullptr;
+  Local* next = nullptr;
+};
+
+// A thread or a fiber: something with a stack, which waits for one thing at a time.
+class VT_API Caller : public Waiter, public woven::Holds {
+ public:
+  // Sleeps until wake() or the deadline, and says whether it was woken. Each wake() ends exactly
+  // one park(), even if it came first, so a caller that times out while a wake() is on its way must
+  // park again to collect it.
+  virtual bool park(Deadline deadline) noexcept = 0;
+
+  // Destroys this caller's CallerLocal values. Runs on the caller, as its task or thread ends.
+  void clear_locals() noexcept;
+
+  // Whether a woven function that began on this caller has yet to return.
+  bool holds_permits() const noexcept;
+
+  const void* stop_token = nullptr;  // The std::stop_token that cancels its waits, if any.
+  Local* locals = nullptr;
+  ExtraHold* spare_holds = nullptr;
+
+ protected:
+  Caller() : woven::Holds{} {}
+  ~Caller();
+};
+
+// The fiber or thread that is running.
+VT_API Caller& current_caller();
+
+// Makes `caller` the running one until the next call. A scheduler calls it at every switch.
+inline void switch_caller(woven::Holds* caller) noexcept {
+  woven::current_holds = caller;
+}
+
+// For a fiber library that does not report its switches: `find` is asked for the running caller on
+// every limited call outside vtlimit::fiber, and returns null to mean the plain thread.
+VT_API void set_caller_finder(Caller* (*find)()) noexcept;
+
+// Like thread_local, but each fiber has its own value, made on first use.
+template <class T>
+class CallerLocal {
+ public:
+  T& get() const {
+    Caller& caller = current_caller();
+    for (Local* local = caller.locals; local != nullptr; local = local->next) {
+      if (local->key == this) {
+        return static_cast<Slot*>(local)->value;
+      }
+    }
+    auto* slot = new Slot;
+    slot->key = this;
+    slot->next = caller.locals;
+    caller.locals = slot;
+    return slot->value;
+  }
+
+ private:
+  struct Slot : Local {
+    T value{};
+  };
+};
+
+}  // namespace vt::detail

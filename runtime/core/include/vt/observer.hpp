@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string_view>
+#include <vt/rejected.hpp>
+
+namespace vt {
+
+// Sees every limited call, on the caller's own fiber or thread, so its scoped values are readable.
+// A call gives [on_wait] on_admit on_release, or [on_wait] on_reject. A nested call that runs under
+// a permit already held gives nothing. What a method throws is logged and dropped.
+class VT_API Observer {
+ public:
+  // The views stay valid for as long as the code of the annotated function is loaded.
+  struct Event {
+    std::string_view resource;
+    std::string_view function;  // Empty for Resource::acquire.
+    std::chrono::nanoseconds waited;
+  };
+
+  virtual ~Observer() = default;
+
+  // No permit is free, and the caller is about to queue.
+  virtual void on_wait(const Event& /*event*/) {}
+  virtual void on_admit(const Event& /*event*/) {}
+  virtual void on_reject(const Event& /*event*/, Reason /*reason*/) {}
+  // The permit has just been given back.
+  virtual void on_release(const Event& /*event*/) {}
+};
+
+// Sets the process's observer; null removes it. A call reports to the one that was set when it
+// began, and keeps that one alive until it ends.
+VT_API void set_observer(std::shared_ptr<Observer> observer);
+
+}  // namespace vt

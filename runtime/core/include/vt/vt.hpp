@@ -1,0 +1,9 @@
+// vtlimit::core. Include this to name anything in vt::; a bare attribute needs no include.
+#pragma once
+
+#include <vt/cancellation.hpp>
+#include <vt/log.hpp>
+#include <vt/observer.hpp>
+#include <vt/rejected.hpp>
+#include <vt/resource.hpp>
+#include <vt/semaphore.hpp>

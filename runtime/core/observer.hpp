@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <vt/observer.hpp>
+
+namespace vt::detail {
+
+std::shared_ptr<Observer> current_observer();
+
+// Call it from a catch block.
+void log_observer_failure() noexcept;
+
+// Runs one method of `observer`, which may be null.
+template <class... Parameters, class... Arguments>
+void notify(Observer* observer, void (Observer::*method)(Parameters...),
+            const Arguments&... arguments) noexcept {
+  if (observer == nullptr) {
+    return;
+  }
+  try {
+    (observer->*method)(arguments...);
+  } catch (...) {
+    log_observer_failure();
+  }
+}
+
+}  // namespace vt::detail

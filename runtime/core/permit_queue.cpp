@@ -1,0 +1,158 @@
+#include "permit_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace vt::detail {
+namespace {
+
+constexpr unsigned long long kFold = 1ULL << 30;
+
+std::uint64_t releases_of(unsigned long long word) {
+  return (word - static_cast<unsigned long long>(PermitQueue::balance_of(word))) >> 32;
+}
+
+}  // namespace
+
+// Holds the lock for one change to a queue, then wakes those whom the change granted.
+class PermitQueue::Change {
+ public:
+  explicit Change(PermitQueue& queue) : queue_(queue) { queue_.lock_.lock(); }
+  Change(const Change&) = delete;
+  Change& operator=(const Change&) = delete;
+
+  ~Change() {
+    queue_.lock_.unlock();
+    while (!granted_.empty()) {
+      granted_.pop_front().wake();
+    }
+  }
+
+  // Applies the rule to a value of the word that was read under the lock. A stale value is safe:
+  // releases since then only add, and claims since then succeed only if every waiter is covered.
+  // `self` is the running caller's own waiter, which needs no waking.
+  void grant(unsigned long long word, const Waiter* self = nullptr) {
+    const int balance = balance_of(word);
+    while (queue_.length_ > 0 && balance > -queue_.length_) {
+      Waiter& waiter = queue_.waiters_.pop_front();
+      --queue_.length_;
+      __builtin_prefetch(queue_.waiters_.front(), 1);
+      waiter.outcome = Outcome::kGranted;
+      if (&waiter != self) {
+        granted_.push_back(waiter);
+      }
+    }
+    queue_.most_holders_ = queue_.in_use(balance);
+  }
+
+  void remove(Waiter& waiter, Outcome why) {
+    queue_.waiters_.remove(waiter);
+    --queue_.length_;
+    waiter.outcome = why;
+    grant(queue_.add_to_word(1));
+  }
+
+ private:
+  PermitQueue& queue_;
+  Waiters granted_;
+};
+
+unsigned long long PermitQueue::add_to_word(long long amount) noexcept {
+  return __atomic_add_fetch(&word, static_cast<unsigned long long>(amount), __ATOMIC_ACQ_REL);
+}
+
+// Callers on their way to the queue look like holders, so the figure is capped at what is possible.
+int PermitQueue::in_use(int balance) const noexcept {
+  const long long apparent = static_cast<long long>(limit_) - balance - length_;
+  return static_cast<int>(std::min<long long>(apparent, std::max(limit_, most_holders_)));
+}
+
+void PermitQueue::reset(int limit) noexcept {
+  const std::lock_guard lock(lock_);
+  __atomic_store_n(&detours, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&word, static_cast<unsigned long long>(limit), __ATOMIC_RELAXED);
+  limit_ = limit;
+  most_holders_ = 0;
+  folded_releases_ = 0;
+}
+
+Outcome PermitQueue::join(Waiter& waiter, bool claimed, int max_waiting) noexcept {
+  set_detour(kCrowded, true);
+  waiter.outcome = Outcome::kPending;
+  Change change(*this);
+  waiters_.push_back(waiter);
+  ++length_;
+  change.grant(claimed ? __atomic_load_n(&word, __ATOMIC_ACQUIRE) : add_to_word(-1), &waiter);
+  if (waiter.outcome == Outcome::kPending && length_ > max_waiting) {
+    change.remove(waiter, Outcome::kQueueFull);
+  }
+  return waiter.outcome;
+}
+
+bool PermitQueue::withdraw(Waiter& waiter, Outcome why) noexcept {
+  Change change(*this);
+  if (waiter.outcome != Outcome::kPending) {
+    return false;
+  }
+  change.remove(waiter, why);
+  return true;
+}
+
+Outcome PermitQueue::sleep(Caller& caller, Deadline deadline) noexcept {
+  if (!caller.park(deadline) && !withdraw(caller, Outcome::kTimeout)) {
+    caller.park(kNever);
+  }
+  return caller.outcome;
+}
+
+Outcome PermitQueue::await(Caller& caller, Deadline deadline,
+                           const std::stop_token* stop) noexcept {
+  if (stop == nullptr) {
+    return sleep(caller, deadline);
+  }
+  const std::stop_callback on_stop(*stop, [this, &caller] {
+    if (withdraw(caller, Outcome::kCancelled)) {
+      caller.wake();
+    }
+  });
+  return sleep(caller, deadline);
+}
+
+void PermitQueue::resize(int limit) noexcept {
+  Change change(*this);
+  const long long growth = static_cast<long long>(limit) - limit_;
+  const unsigned long long resized = add_to_word(growth);
+  most_holders_ = in_use(static_cast<int>(balance_of(resized) - growth));
+  limit_ = limit;
+  change.grant(resized);
+}
+
+void PermitQueue::add_permits(int count) noexcept {
+  Change change(*this);
+  change.grant(add_to_word(count));
+}
+
+void PermitQueue::after_release() noexcept {
+  Change change(*this);
+  const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+  if (releases_of(seen) > kFold) [[unlikely]] {
+    folded_releases_ += kFold;
+    add_to_word(-static_cast<long long>(kFold << 32));
+  }
+  change.grant(seen);
+}
+
+PermitQueue::Counts PermitQueue::counts() noexcept {
+  Change change(*this);
+  const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+  change.grant(seen);
+  const int holders = in_use(balance_of(seen));
+  return {holders, length_,
+          folded_releases_ + releases_of(seen) + static_cast<std::uint64_t>(holders)};
+}
+
+}  // namespace vt::detail
+
+void vt::woven::after_release(Gate& gate) noexcept {
+  static_cast<detail::PermitQueue&>(gate).after_release();
+}

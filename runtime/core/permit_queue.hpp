@@ -1,0 +1,117 @@
+// The FIFO semaphore under vt::Semaphore and every resource.
+//
+// One word holds `balance = limit - holders - waiters`. A caller subtracts one, and has a permit if
+// the balance was positive; a release adds one, and is done if it was not negative. That is the
+// whole uncontended path. It is fair: a positive balance means that there is a permit for every
+// waiter already, so a newcomer takes nobody's turn.
+//
+// Everything else changes the word or the queue under the lock, and then applies one rule:
+//
+//     while balance + length of queue > 0, grant the front waiter.
+//
+// A caller that has subtracted but has not reached the queue counts in that sum as a holder, so the
+// rule can only be late, never wrong, and that caller applies it again when it joins. The rule is
+// idempotent, so a release that reaches the lock late does no harm. Resizing adds the difference to
+// the balance, and so never waits for holders.
+//
+// Callers on their way to the queue could keep a free permit from the front waiter for ever, if new
+// ones kept coming. So whoever finds no permit turns on the kCrowded detour, and from then on
+// callers subtract only under the lock, or when the balance is positive.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <stop_token>
+#include <vt/detail/caller.hpp>
+#include <vt/detail/lock.hpp>
+
+namespace vt::detail {
+
+// Reasons to leave the uncontended path: the bits of woven::Gate::detours.
+enum Detour : unsigned {
+  kUnbound = 1U << 0,
+  kCrowded = 1U << 1,
+  kObserved = 1U << 2,
+  kUnenforced = 1U << 3,
+  kFirstSampler = 1U << 4,  // One bit for each control::TapSlot, up to four.
+};
+
+inline constexpr int kUnlimited = std::numeric_limits<int>::max();
+
+class alignas(64) PermitQueue : public woven::Gate {
+ public:
+  struct Counts {
+    int in_use;
+    int waiting;
+    std::uint64_t admitted;
+  };
+
+  explicit PermitQueue(int limit) { reset(limit); }
+
+  // Starts afresh. Nobody may be waiting, though a late release may still be on its way.
+  void reset(int limit) noexcept;
+
+  // Takes a permit if one is free and nobody is owed it.
+  bool try_take() noexcept {
+    unsigned long long seen = __atomic_load_n(&word, __ATOMIC_RELAXED);
+    while (balance_of(seen) > 0) {
+      if (__atomic_compare_exchange_n(&word, &seen, seen - 1, true, __ATOMIC_ACQUIRE,
+                                      __ATOMIC_RELAXED)) {
+        set_detour(kCrowded, false);
+        return true;
+      }
+    }
+    set_detour(kCrowded, true);
+    return false;
+  }
+
+  // Gives kGranted, kQueueFull, or kPending if `waiter` is now queued. Only a pending waiter is
+  // ever woken. `claimed` says that woven::claim() has already counted this caller.
+  Outcome join(Waiter& waiter, bool claimed, int max_waiting) noexcept;
+
+  // The one place where a timeout or a cancellation races a grant. If `waiter` is still pending,
+  // takes it out with outcome `why`, without waking it. Otherwise returns false: whoever decided
+  // first has woken it, or is about to.
+  bool withdraw(Waiter& waiter, Outcome why) noexcept;
+
+  // Sleeps until the outcome of a caller that join() left pending is decided. `stop` may be null.
+  Outcome await(Caller& caller, Deadline deadline, const std::stop_token* stop) noexcept;
+
+  void resize(int limit) noexcept;
+  void add_permits(int count) noexcept;
+  void after_release() noexcept;
+  Counts counts() noexcept;
+
+  unsigned active_detours() const noexcept { return __atomic_load_n(&detours, __ATOMIC_RELAXED); }
+
+  void set_detour(unsigned detour, bool on) noexcept {
+    if (((active_detours() & detour) != 0) == on) {
+      return;
+    }
+    if (on) {
+      __atomic_fetch_or(&detours, detour, __ATOMIC_RELAXED);
+    } else {
+      __atomic_fetch_and(&detours, ~detour, __ATOMIC_RELAXED);
+    }
+  }
+
+  static int balance_of(unsigned long long value) { return static_cast<int>(value); }
+
+ private:
+  using Waiters = List<Waiter, &Waiter::queue_links>;
+  class Change;
+
+  Outcome sleep(Caller& caller, Deadline deadline) noexcept;
+  unsigned long long add_to_word(long long amount) noexcept;
+  int in_use(int balance) const noexcept;
+
+  // These share a cache line with `word`, and lock_ guards them.
+  Lock lock_;
+  int limit_ = 0;
+  int length_ = 0;
+  int most_holders_ = 0;  // A bound on holders; above limit_ only while a shrink drains.
+  Waiters waiters_;
+  std::uint64_t folded_releases_ = 0;  // Releases moved out of `word` before it overflows.
+};
+
+}  // namespace vt::detail

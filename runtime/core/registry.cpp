@@ -1,0 +1,118 @@
+// The process's resources, by name.
+#include <list>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <unordered_map>
+#include <vt/control.hpp>
+#include <vt/log.hpp>
+
+#include "observer.hpp"
+#include "resource_state.hpp"
+#include "subscribe.hpp"
+
+namespace vt {
+
+constinit woven::Gate woven::unbound{detail::kUnbound, {}, 0};
+
+namespace {
+
+using detail::ResourceState;
+
+struct Registry {
+  std::mutex mutex;  // Guards the rest.
+  std::unordered_map<std::string_view, ResourceState*> by_name;
+  std::vector<Resource*> in_order;
+  std::map<std::string, control::Settings, std::less<>> early_settings;
+  std::list<std::function<void(Resource&)>> visitors;
+
+  ResourceState* find(std::string_view name) const {
+    const auto found = by_name.find(name);
+    return found == by_name.end() ? nullptr : found->second;
+  }
+
+  ResourceState& create(std::string_view name, int limit) {
+    auto& resource = *new ResourceState(name, limit);
+    resource.set_detour(detail::kObserved, detail::current_observer() != nullptr);
+    if (const auto early = early_settings.find(name); early != early_settings.end()) {
+      resource.change_settings(early->second);
+      early_settings.erase(early);
+    }
+    for (const auto& visit : visitors) {
+      visit(resource);
+    }
+    in_order.push_back(&resource);
+    by_name.emplace(resource.name(), &resource);
+    return resource;
+  }
+};
+
+// Never destroyed, so that limited calls work during static destruction.
+Registry& registry() {
+  static auto& instance = *new Registry;
+  return instance;
+}
+
+ResourceState& find_or_create(std::string_view name, int limit) {
+  const std::lock_guard lock(registry().mutex);
+  ResourceState* found = registry().find(name);
+  return found != nullptr ? *found : registry().create(name, limit);
+}
+
+ResourceState& declare(std::string_view name, int limit, std::string_view by) {
+  if (name.empty() || limit < 1) {
+    throw std::invalid_argument(std::string(by) + ": resource " + detail::quote(name) +
+                                " with limit " + std::to_string(limit) +
+                                ": a resource needs a name, and a limit of at least 1");
+  }
+  ResourceState& resource = find_or_create(name, limit);
+  if (const int before = resource.declare(limit); before != limit) {
+    detail::log(LogLevel::warning, "resource " + detail::quote(name) + " has the limit " +
+                                       std::to_string(before) + ", but " + std::string(by) +
+                                       " gives it " + std::to_string(limit) +
+                                       "; the smaller one wins");
+  }
+  return resource;
+}
+
+}  // namespace
+
+Resource* find_resource(std::string_view name) {
+  const std::lock_guard lock(registry().mutex);
+  return registry().find(name);
+}
+
+Resource& define_resource(std::string_view name, int limit) {
+  return declare(name, limit, "vt::define_resource");
+}
+
+ResourceState& detail::bind(woven::Site& site) {
+  ResourceState& resource = declare(site.resource, site.limit, site.function);
+  __atomic_store_n(&site.gate, static_cast<woven::Gate*>(&resource), __ATOMIC_RELEASE);
+  return resource;
+}
+
+std::vector<Resource*> control::resources() {
+  const std::lock_guard lock(registry().mutex);
+  return registry().in_order;
+}
+
+control::Subscription control::on_every_resource(std::function<void(Resource&)> visit) {
+  std::unique_lock lock(registry().mutex);
+  for (Resource* resource : registry().in_order) {
+    visit(*resource);
+  }
+  return detail::subscribe(std::move(lock), registry().visitors, std::move(visit));
+}
+
+void control::set_settings(std::string_view name, const Settings& settings) {
+  const std::lock_guard lock(registry().mutex);
+  if (ResourceState* resource = registry().find(name)) {
+    resource->change_settings(settings);
+  } else {
+    registry().early_settings.insert_or_assign(std::string(name), settings);
+  }
+}
+
+}  // namespace vt

@@ -1,0 +1,36 @@
+#include <utility>
+#include <vt/log.hpp>
+#include <vt/rejected.hpp>
+
+namespace vt {
+namespace {
+
+std::string describe(const std::string& resource, int limit, std::chrono::nanoseconds waited,
+                     Reason reason) {
+  const auto milliseconds = std::chrono::duration_cast<std::chrono::milliseconds>(waited);
+  return "no permit for " + detail::quote(resource) + " (limit " + std::to_string(limit) +
+         "): " + to_string(reason) + " after " + std::to_string(milliseconds.count()) + " ms";
+}
+
+}  // namespace
+
+const char* to_string(Reason reason) noexcept {
+  switch (reason) {
+    case Reason::timeout:
+      return "timeout";
+    case Reason::queue_full:
+      return "queue_full";
+    case Reason::cancelled:
+      return "cancelled";
+  }
+  return "unknown";
+}
+
+Rejected::Rejected(std::string resource, int limit, std::chrono::nanoseconds waited, Reason reason)
+    : std::runtime_error(describe(resource, limit, waited, reason)),
+      resource_(std::move(resource)),
+      limit_(limit),
+      waited_(waited),
+      reason_(reason) {}
+
+}  // namespace vt

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vt/detail/lock.hpp>
+
+namespace vt::detail {
+
+// A process-wide object that users can swap while others are calling it. It is never destroyed, so
+// it works during static initialisation and destruction.
+template <class T>
+class Replaceable {
+ public:
+  constexpr Replaceable() : value_() {}
+  ~Replaceable() {}
+
+  std::shared_ptr<T> get() {
+    const std::lock_guard lock(lock_);
+    return value_;
+  }
+
+  // Returns the old one, so that its destructor runs outside the lock.
+  std::shared_ptr<T> exchange(std::shared_ptr<T> value) {
+    const std::lock_guard lock(lock_);
+    value_.swap(value);
+    return value;
+  }
+
+ private:
+  Lock lock_;
+  union {
+    std::shared_ptr<T> value_;  // NOLINT(readability-identifier-naming)
+  };
+};
+
+}  // namespace vt::detail

@@ -1,0 +1,36 @@
+#include <list>
+#include <mutex>
+#include <vt/control.hpp>
+
+#include "subscribe.hpp"
+
+namespace vt::control {
+namespace {
+
+struct Reporters {
+  std::mutex mutex;
+  std::list<std::function<void(std::vector<Reading>&)>> callbacks;
+};
+
+Reporters& reporters() {
+  static auto& instance = *new Reporters;
+  return instance;
+}
+
+}  // namespace
+
+Subscription add_reporter(std::function<void(std::vector<Reading>&)> report) {
+  std::unique_lock lock(reporters().mutex);
+  return detail::subscribe(std::move(lock), reporters().callbacks, std::move(report));
+}
+
+std::vector<Reading> readings() {
+  std::vector<Reading> all;
+  const std::lock_guard lock(reporters().mutex);
+  for (const auto& report : reporters().callbacks) {
+    report(all);
+  }
+  return all;
+}
+
+}  // namespace vt::control

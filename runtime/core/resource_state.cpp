@@ -1,0 +1,50 @@
+#include "resource_state.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vt::detail {
+
+ResourceState::ResourceState(std::string_view name, int limit)
+    : PermitQueue(limit), Resource(name), limit_in_force_(limit), declared_(limit) {}
+
+int ResourceState::declare(int limit) {
+  const std::lock_guard lock(mutex_);
+  const int before = std::exchange(declared_, std::min(declared_, limit));
+  if (declared_ != before) {
+    apply(lock);
+  }
+  return before;
+}
+
+// Between the program and the live settings, the later change wins.
+void ResourceState::change_limit(int limit) {
+  const std::lock_guard lock(mutex_);
+  program_limit_ = limit;
+  settings_.permits.reset();
+  apply(lock);
+}
+
+void ResourceState::change_max_waiting(std::optional<int> max_waiting) {
+  const std::lock_guard lock(mutex_);
+  program_max_waiting_ = max_waiting;
+  settings_.max_waiting.reset();
+  apply(lock);
+}
+
+void ResourceState::change_settings(const control::Settings& settings) {
+  const std::lock_guard lock(mutex_);
+  settings_ = settings;
+  apply(lock);
+}
+
+void ResourceState::apply(const std::lock_guard<std::mutex>& /*held*/) {
+  const int limit = settings_.permits.value_or(program_limit_.value_or(declared_));
+  limit_in_force_ = limit;
+  max_waiting_ = settings_.max_waiting.value_or(program_max_waiting_.value_or(kUnlimited));
+  timeout_ = settings_.timeout ? woven::timeout(settings_.timeout->count()) : kUnset;
+  set_detour(kUnenforced, !settings_.enforce);
+  resize(settings_.enforce ? limit : kUnlimited);
+}
+
+}  // namespace vt::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <vt/control.hpp>
+#include <vt/resource.hpp>
+
+#include "permit_queue.hpp"
+#include "throttle.hpp"
+
+namespace vt::detail {
+
+// All that there is to a vt::Resource: its queue, and the settings that decide the queue's limit.
+class ResourceState final : public PermitQueue, public Resource {
+ public:
+  struct Sampler {
+    std::atomic<control::Tap*> tap{nullptr};
+    std::atomic<long long> calls_left{0};
+  };
+
+  ResourceState(std::string_view name, int limit);
+
+  // Notes the limit of one more annotation. Returns the one that was declared before.
+  int declare(int limit);
+
+  void change_limit(int limit);
+  void change_max_waiting(std::optional<int> max_waiting);
+  void change_settings(const control::Settings& settings);
+
+  // What is in force now.
+  int limit() const noexcept { return limit_in_force_.load(std::memory_order_relaxed); }
+  int max_waiting() const noexcept { return max_waiting_.load(std::memory_order_relaxed); }
+
+  long long timeout_or(long long declared) const noexcept {
+    const long long live = timeout_.load(std::memory_order_relaxed);
+    return live == kUnset ? declared : live;
+  }
+
+  std::array<Sampler, 2> samplers;  // By control::TapSlot.
+
+  // Written by callers, so kept off the lines that every call reads.
+  alignas(64) std::array<std::atomic<std::uint64_t>, 3> rejections{};  // By vt::Reason.
+  std::atomic<std::uint64_t> over_limit{0};
+  Throttle warnings;
+
+ private:
+  static constexpr long long kUnset = -1;
+
+  // Puts the values below into force.
+  void apply(const std::lock_guard<std::mutex>& held);
+
+  alignas(64) std::atomic<int> limit_in_force_;
+  std::atomic<int> max_waiting_{kUnlimited};
+  std::atomic<long long> timeout_{kUnset};
+
+  std::mutex mutex_;  // Guards the rest.
+  int declared_;
+  std::optional<int> program_limit_;
+  std::optional<int> program_max_waiting_;
+  control::Settings settings_;
+};
+
+inline ResourceState& state_of(const Resource& resource) {
+  return static_cast<ResourceState&>(const_cast<Resource&>(resource));
+}
+
+inline ResourceState& state_of(woven::Gate& gate) {
+  return static_cast<ResourceState&>(gate);
+}
+
+// The resource that an annotated function names, created if need be.
+ResourceState& bind(woven::Site& site);
+
+inline ResourceState& resource_of(woven::Site& site) {
+  woven::Gate* gate = __atomic_load_n(&site.gate, __ATOMIC_ACQUIRE);
+  return gate == &woven::unbound ? bind(site) : state_of(*gate);
+}
+
+}  // namespace vt::detail

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <vt/cancellation.hpp>
+#include <vt/rejected.hpp>
+#include <vt/semaphore.hpp>
+
+#include "permit_queue.hpp"
+
+namespace vt {
+namespace {
+
+using detail::Outcome;
+
+// Queues are reused and never freed. A release can still be on its way to the lock after the waiter
+// that it let in has destroyed the semaphore; on a reused queue, that late visit is harmless.
+struct PooledQueue : detail::PermitQueue {
+  using PermitQueue::PermitQueue;
+  PooledQueue* next_free = nullptr;
+};
+
+constinit detail::Lock pool_lock;
+constinit PooledQueue* free_queues = nullptr;
+
+PooledQueue& take_queue(int permits) {
+  std::unique_lock lock(pool_lock);
+  PooledQueue* queue = free_queues;
+  if (queue == nullptr) {
+    lock.unlock();
+    return *new PooledQueue(permits);
+  }
+  free_queues = queue->next_free;
+  queue->reset(permits);
+  return *queue;
+}
+
+PooledQueue& queue_of(woven::Gate& gate) {
+  return static_cast<PooledQueue&>(gate);
+}
+
+int checked(std::ptrdiff_t permits) {
+  if (permits < 0 || permits > Semaphore::max()) {
+    throw std::invalid_argument("vt::Semaphore: " + std::to_string(permits) +
+                                " permits is not between 0 and " +
+                                std::to_string(Semaphore::max()));
+  }
+  return static_cast<int>(permits);
+}
+
+}  // namespace
+
+Semaphore::Semaphore(std::ptrdiff_t permits) : gate_(take_queue(checked(permits))) {}
+
+Semaphore::~Semaphore() {
+  const std::lock_guard lock(pool_lock);
+  queue_of(gate_).next_free = free_queues;
+  free_queues = &queue_of(gate_);
+}
+
+bool Semaphore::try_acquire() noexcept {
+  return queue_of(gate_).try_take();
+}
+
+bool Semaphore::wait(long long timeout, bool claimed) {
+  detail::PermitQueue& queue = queue_of(gate_);
+  if (!claimed && queue.try_take()) {
+    return true;
+  }
+  detail::Caller& caller = detail::current_caller();
+  const detail::Deadline deadline = detail::deadline_after(timeout);
+  Outcome outcome = queue.join(caller, claimed, timeout == woven::kNoWait ? 0 : detail::kUnlimited);
+  if (outcome == Outcome::kPending) {
+    outcome = queue.await(caller, deadline, detail::stop_token_of(caller));
+  }
+  return outcome == Outcome::kGranted;
+}
+
+void Semaphore::throw_cancelled() {
+  throw Rejected("vt::Semaphore", 0, {}, Reason::cancelled);
+}
+
+void Semaphore::release(std::ptrdiff_t count) {
+  queue_of(gate_).add_permits(checked(count));
+}
+
+void Semaphore::set_limit(std::ptrdiff_t permits) {
+  queue_of(gate_).resize(checked(permits));
+}
+
+int Semaphore::available() const noexcept {
+  const auto word = __atomic_load_n(&gate_.word, __ATOMIC_RELAXED);
+  return std::max(0, detail::PermitQueue::balance_of(word));
+}
+
+int Semaphore::waiting() const noexcept {
+  return queue_of(gate_).counts().waiting;
+}
+
+}  // namespace vt
