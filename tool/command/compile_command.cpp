@@ -1,0 +1,210 @@
+#include "command/compile_command.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+
+#include "command/files.hpp"
+
+namespace vt::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMaxResponseFileDepth = 32;
+
+// clang-format off
+constexpr std::string_view kTakesNextWord[] = {
+    "-A", "-B", "-D", "-F", "-I", "-L", "-MF", "-MJ", "-MQ", "-MT", "-T", "-U", "-Xassembler",
+    "-Xclang", "-Xlinker", "-Xpreprocessor", "-arch", "-aux-info", "-cxx-isystem", "-dumpbase",
+    "-dumpbase-ext", "-dumpdir", "-e", "-idirafter", "-imacros", "-imultilib", "-include",
+    "-include-pch", "-iprefix", "-iquote", "-isysroot", "-isystem", "-isystem-after",
+    "-ivfsoverlay", "-iwithprefix", "-iwithprefixbefore", "-l", "-mllvm", "-o", "-resource-dir",
+    "-specs", "-target", "-u", "-wrapper", "-x", "-z", "--config", "--include", "--output",
+    "--param", "--serialize-diagnostics", "--sysroot"};
+constexpr std::string_view kStages[] = {"-c", "-S", "-E", "-fsyntax-only", "-M", "-MM"};
+constexpr std::string_view kCxxExtensions[] = {
+    ".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".cppm", ".ixx", ".hh", ".H", ".hp",
+    ".hxx", ".hpp", ".HPP", ".h++", ".tcc"};
+// clang-format on
+
+bool is_one_of(std::string_view word, std::span<const std::string_view> list) {
+  return std::ranges::find(list, word) != list.end();
+}
+
+// GCC's rules: white space separates words, except inside quotes or after a backslash.
+Words split_response_file(std::string_view text) {
+  Words words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) {
+      words.emplace_back();
+      in_word = true;
+    }
+    if (letter == '\\' && at + 1 < text.size()) {
+      words.back() += text[++at];
+    } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+      quote = letter;
+    } else if (quote != 0 && letter == quote) {
+      quote = 0;
+    } else {
+      words.back() += letter;
+    }
+  }
+  return words;
+}
+
+void expand(const Words& words, const fs::path& directory, int depth, Words& expanded) {
+  for (const std::string& word : words) {
+    if (!word.starts_with('@') || !fs::is_regular_file(directory / word.substr(1))) {
+      expanded.push_back(word);
+    } else if (depth == kMaxResponseFileDepth) {
+      throw std::runtime_error("the response file " + word.substr(1) + " includes itself");
+    } else {
+      expand(split_response_file(read_file(directory / word.substr(1))), directory, depth + 1,
+             expanded);
+    }
+  }
+}
+
+bool names_a_compiler(const std::string& word) {
+  if (word.starts_with('-') || word.find('=') != std::string::npos) {
+    return false;
+  }
+  std::string name = fs::path(word).filename();
+  name.erase(name.find_last_not_of("0123456789.-") + 1);
+  return !name.ends_with(".c++") &&
+         (name == "cc" || name.ends_with("++") || name.ends_with("gcc") || name.ends_with("clang"));
+}
+
+// The compiler is the first word that is named like one, unless options of a compiler come first.
+std::size_t find_compiler(const Words& words) {
+  for (std::size_t at = 0; at < words.size() && words[at] != "-c" && words[at] != "-o"; ++at) {
+    if (names_a_compiler(words[at]) && (at == 0 || !is_one_of(words[at - 1], kTakesNextWord))) {
+      return at;
+    }
+  }
+  const std::string first = fs::path(words.front()).filename();
+  return words.size() > 1 && (first.ends_with("ccache") || first == "distcc") ? 1 : 0;
+}
+
+// The number of words in the argument that starts `rest`.
+std::size_t length_of_argument(std::span<const std::string> rest) {
+  if (rest.size() >= 4 && rest[0] == "-Xclang" && rest[2] == "-Xclang" &&
+      is_one_of(rest[1], kTakesNextWord)) {
+    return 4;
+  }
+  return rest.size() >= 2 && is_one_of(rest[0], kTakesNextWord) ? 2 : 1;
+}
+
+void classify_option(Argument& argument) {
+  const bool for_clang = argument.words.size() > 1 && argument.words[0] == "-Xclang";
+  const std::string& name = argument.words[for_clang ? 1 : 0];
+  const auto match = [&](std::string_view prefix, Role role) {
+    if (!name.starts_with(prefix)) {
+      return false;
+    }
+    argument.role = role;
+    argument.value = name == prefix ? argument.words.back() : name.substr(prefix.size());
+    return true;
+  };
+  if (is_one_of(name, kStages)) {
+    argument.role = Role::kStage;
+  } else if (name == "-include-pch" || name == "-emit-pch") {
+    argument.role = Role::kPrecompiled;
+  } else if (match("-MF", Role::kDependencies) || match("-Wp,-MD,", Role::kDependencies) ||
+             match("-Wp,-MMD,", Role::kDependencies) || match("-x", Role::kLanguage) ||
+             match("-o", Role::kOutput) || match("--output=", Role::kOutput) ||
+             match("--output", Role::kOutput) || match("-include", Role::kForcedInclude) ||
+             match("--include=", Role::kForcedInclude) || match("-imacros", Role::kForcedInclude) ||
+             (name == "--include" && match("--include", Role::kForcedInclude))) {
+    return;
+  } else if (name.starts_with("-M")) {
+    argument.role = Role::kDependencies;
+  }
+}
+
+bool is_cxx_source(const std::string& file, std::string_view language, bool is_cxx_driver) {
+  if (language != "none") {
+    return language.starts_with("c++");
+  }
+  const std::string extension = fs::path(file).extension();
+  return is_one_of(extension, kCxxExtensions) ||
+         (is_cxx_driver && (extension == ".c" || extension == ".h"));
+}
+
+}  // namespace
+
+void Argument::set_value(const std::string& replacement) {
+  words.back().replace(words.back().size() - value.size(), value.size(), replacement);
+  value = replacement;
+}
+
+CompileCommand CompileCommand::parse(const Words& words, const std::string& directory) {
+  Words all;
+  expand(words, directory, 0, all);
+  if (all.empty()) {
+    throw std::runtime_error("the compile command is empty");
+  }
+  const std::size_t compiler = find_compiler(all);
+  CompileCommand command;
+  command.directory = directory;
+  command.launcher.assign(all.data(), all.data() + compiler);
+  command.compiler = all[compiler];
+
+  const bool is_cxx_driver =
+      fs::path(command.compiler).filename().string().find("++") != std::string::npos;
+  std::string language = "none";
+  for (auto rest = std::span(all).subspan(compiler + 1); !rest.empty();) {
+    const std::span own = rest.first(length_of_argument(rest));
+    rest = rest.subspan(own.size());
+    Argument argument;
+    argument.words.assign(own.begin(), own.end());
+    if (argument.starts_with("-") && own[0] != "-") {
+      classify_option(argument);
+    } else {
+      argument.value = own[0];
+      argument.role =
+          is_cxx_source(own[0], language, is_cxx_driver) ? Role::kCxxSource : Role::kOtherInput;
+    }
+    if (argument.role == Role::kLanguage) {
+      language = argument.value;
+    }
+    command.arguments.push_back(std::move(argument));
+  }
+  return command;
+}
+
+Words CompileCommand::words() const {
+  Words all = launcher;
+  all.push_back(compiler);
+  for (const Argument& argument : arguments) {
+    all.insert(all.end(), argument.words.begin(), argument.words.end());
+  }
+  return all;
+}
+
+std::vector<std::string> CompileCommand::values(Role role) const {
+  std::vector<std::string> found;
+  for (const Argument& argument : arguments) {
+    if (argument.role == role && !argument.value.empty()) {
+      found.push_back(argument.value);
+    }
+  }
+  return found;
+}
+
+bool CompileCommand::has(std::string_view option) const {
+  return std::ranges::any_of(
+      arguments, [&](const Argument& argument) { return argument.words.front() == option; });
+}
+
+}  // namespace vt::command

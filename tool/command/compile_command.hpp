@@ -1,0 +1,51 @@
+// A GCC or Clang command line, split into the parts that the tool cares about.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command/process.hpp"
+
+namespace vt::command {
+
+enum class Role {
+  kCxxSource,
+  kOtherInput,     // A source in another language, an object file or a library.
+  kLanguage,       // -x
+  kOutput,         // -o
+  kStage,          // -c, -S, -E, -fsyntax-only, -M, -MM
+  kDependencies,   // -MD, -MF and their kind
+  kForcedInclude,  // -include, -imacros
+  kPrecompiled,    // Clang's options that load or write a precompiled header
+  kOption,         // Anything else
+};
+
+// One argument, with its value if that is a separate word.
+struct Argument {
+  Role role = Role::kOption;
+  Words words;
+  // The file of an input, -o, -MF or a forced include, or the language of -x. It ends words.back().
+  std::string value;
+
+  void set_value(const std::string& replacement);
+  bool starts_with(std::string_view prefix) const { return words.front().starts_with(prefix); }
+};
+
+struct CompileCommand {
+  // Response files are read, relative to `directory`. Throws if `words` is empty.
+  static CompileCommand parse(const Words& words, const std::string& directory = {});
+
+  // The whole command again.
+  Words words() const;
+
+  std::vector<std::string> values(Role role) const;
+  bool has(std::string_view option) const;
+
+  std::string directory;  // Empty for the current one.
+  Words launcher;         // What comes before the compiler, such as ccache.
+  std::string compiler;
+  std::vector<Argument> arguments;
+};
+
+}  // namespace vt::command

@@ -1,0 +1,27 @@
+// What the user's compiler assumes when it is not told, so that Clang can assume the same.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "command/compile_command.hpp"
+
+namespace vt::command {
+
+struct Toolchain {
+  std::string target;
+  std::vector<std::string> system_includes;  // In search order.
+  std::map<std::string, std::string> macros;
+
+  bool is_clang() const { return macros.contains("__clang__"); }
+
+  // The value of -std that it uses by default.
+  std::string standard() const;
+};
+
+// Asks the command's compiler, once a process. Safe to call from several threads. Throws if the
+// compiler cannot be run.
+const Toolchain& toolchain_of(const CompileCommand& command);
+
+}  // namespace vt::command

@@ -1,0 +1,82 @@
+#include "scan/clang_arguments.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+
+#include "command/toolchain.hpp"
+
+namespace vt::scan {
+namespace {
+
+using command::Argument;
+using command::Role;
+using command::Words;
+
+// Options that load, write or print something, or that mean another thing to Clang. Options that
+// Clang does not know need no entry: it passes over them.
+// clang-format off
+constexpr std::string_view kDropped[] = {
+    "-###", "-H", "-Xclang", "-d", "-fdeps-", "-fdiagnostics-", "-fmodule", "-fopenmp-", "-fpch-",
+    "-fplugin", "-fprofile-", "-fsanitize-", "-fsyntax-only", "-ftime-", "-g", "-mllvm",
+    "-pedantic", "-resource-dir", "-save-temps", "-specs", "-v", "-wrapper", "--config",
+    "--coverage", "--pedantic", "--save-temps", "--serialize-diagnostics", "--verbose"};
+// clang-format on
+
+bool is_kept(const Argument& option) {
+  if (option.starts_with("-W")) {
+    return option.starts_with("-Wp,");
+  }
+  return std::ranges::none_of(kDropped,
+                              [&](std::string_view name) { return option.starts_with(name); });
+}
+
+// Each compiler has its own <stddef.h> and intrinsics, which no other can read.
+bool holds_builtin_headers(const std::filesystem::path& folder) {
+  return std::filesystem::exists(folder / "stdarg.h") &&
+         !std::filesystem::exists(folder / "stdio.h");
+}
+
+void add_system_includes(const command::Toolchain& toolchain, Words& words) {
+  words.push_back("-nostdinc");
+  for (const std::string& folder : toolchain.system_includes) {
+    if (holds_builtin_headers(folder)) {
+      // The folder stays in reach for what Clang lacks, such as <quadmath.h>.
+      words.insert(words.end(),
+                   {"-isystem", VTLIMIT_CLANG_RESOURCE_DIR "/include", "-idirafter", folder});
+    } else {
+      words.insert(words.end(), {"-isystem", folder});
+    }
+  }
+}
+
+}  // namespace
+
+Words clang_arguments(const command::CompileCommand& command) {
+  const std::vector<std::string> sources = command.values(Role::kCxxSource);
+  if (sources.size() != 1) {
+    throw std::runtime_error("the command must compile exactly one C++ source");
+  }
+  const command::Toolchain& toolchain = command::toolchain_of(command);
+  Words words = {"clang++", "-fsyntax-only", "-Wno-everything", "-std=" + toolchain.standard()};
+  if (!toolchain.target.empty()) {
+    words.push_back("--target=" + toolchain.target);
+  }
+  for (const Argument& argument : command.arguments) {
+    if (argument.role == Role::kForcedInclude) {
+      // Through -Xclang, so that Clang reads the header and not a precompiled form beside it.
+      const char* name = argument.starts_with("-imacros") ? "-imacros" : "-include";
+      words.insert(words.end(), {"-Xclang", name, "-Xclang", argument.value});
+    } else if (argument.role == Role::kOption && is_kept(argument)) {
+      words.insert(words.end(), argument.words.begin(), argument.words.end());
+    }
+  }
+  if (!toolchain.is_clang() && command.has("-fcoroutines")) {
+    words.insert(words.end(), {"-Xclang", "-fcoroutines"});
+  }
+  add_system_includes(toolchain, words);
+  words.insert(words.end(), {"-x", "c++", sources.front()});
+  return words;
+}
+
+}  // namespace vt::scan

@@ -1,0 +1,216 @@
+#include "scan/parse.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Decl.h>
+#include <clang/Basic/Version.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#if CLANG_VERSION_MAJOR >= 22
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#endif
+
+#include <exception>
+
+#include "scan/annotations.hpp"
+#include "scan/attributes.hpp"
+#include "scan/clang_arguments.hpp"
+#include "scan/validate.hpp"
+
+namespace vt::scan {
+namespace {
+
+using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
+
+// One reading of a unit.
+struct Attempt {
+  const std::function<void(Unit&)>& use;
+  const ParseOptions& options;
+  bool skip_bodies = false;
+
+  bool skipped_an_attribute = false;
+  std::exception_ptr thrown = nullptr;  // Clang's frames cannot be unwound.
+};
+
+class Consumer : public clang::ASTConsumer {
+ public:
+  Consumer(clang::CompilerInstance& compiler, Attempt& attempt)
+      : compiler_(compiler), attempt_(attempt) {
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.setTokenWatcher([this](const clang::Token& token) { tokens_.add(token); });
+    if (attempt.options.prepare) {
+      attempt.options.prepare(preprocessor);
+    }
+  }
+
+  // A body may hold an annotated lambda or local class. Guessing wrong costs a second reading.
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function != nullptr && !find_attributes(*function).limit &&
+           !mentions_limit(function->getLocation());
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& ast) override {
+    compiler_.getPreprocessor().setTokenWatcher(nullptr);
+    if (compiler_.getDiagnostics().hasErrorOccurred()) {
+      return;
+    }
+    tokens_.find_attributes();
+    Unit unit{
+        ast, compiler_.getSema(), compiler_.getPreprocessor(), ast.getSourceManager(), tokens_, {}};
+    const std::vector<const clang::Decl*> annotated = collect_annotated(unit);
+    if (attempt_.skip_bodies && !unattached_attributes(unit, annotated).empty()) {
+      attempt_.skipped_an_attribute = true;
+      return;
+    }
+    validate(unit, annotated);
+    if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+      try {
+        attempt_.use(unit);
+      } catch (...) {
+        attempt_.thrown = std::current_exception();
+      }
+    }
+  }
+
+ private:
+  bool mentions_limit(clang::SourceLocation location) {
+    const clang::SourceManager& sources = compiler_.getSourceManager();
+    const clang::FileID file = sources.getFileID(sources.getExpansionLoc(location));
+    const auto [entry, is_new] = mentions_limit_.try_emplace(file);
+    if (is_new) {
+      entry->second = sources.getBufferData(file).contains(kLimit);
+    }
+    return entry->second;
+  }
+
+  clang::CompilerInstance& compiler_;
+  Attempt& attempt_;
+  TokenLog tokens_;
+  llvm::DenseMap<clang::FileID, bool> mentions_limit_;
+};
+
+class Action : public clang::ASTFrontendAction {
+ public:
+  explicit Action(Attempt& attempt) : attempt_(attempt) {}
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    return std::make_unique<Consumer>(compiler, attempt_);
+  }
+
+ private:
+  Attempt& attempt_;
+};
+
+// The driver's complaints are about options that only the user's compiler knows, so they are
+// dropped.
+std::shared_ptr<clang::CompilerInvocation> make_invocation(const command::Words& words,
+                                                           const FileSystem& files) {
+  std::vector<const char*> argv;
+  for (const std::string& word : words) {
+    argv.push_back(word.c_str());
+  }
+  clang::CreateInvocationOptions options;
+#if CLANG_VERSION_MAJOR >= 22
+  clang::DiagnosticOptions quiet;
+#else
+  auto* quiet = new clang::DiagnosticOptions;
+#endif
+  options.Diags = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), quiet, new clang::IgnoringDiagConsumer);
+  options.VFS = files;
+  options.RecoverOnError = true;
+  return clang::createInvocation(argv, options);
+}
+
+ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
+  const FileSystem files(llvm::vfs::createPhysicalFileSystem().release());
+  if (!command.directory.empty() && files->setCurrentWorkingDirectory(command.directory)) {
+    return {false, "error: cannot enter the directory " + command.directory + "\n"};
+  }
+  const auto invocation = make_invocation(clang_arguments(command), files);
+  if (!invocation) {
+    return {false, "error: Clang does not understand the compile command\n"};
+  }
+  invocation->getFrontendOpts().SkipFunctionBodies = attempt.skip_bodies;
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getDependencyOutputOpts() = {};
+  invocation->getDiagnosticOpts().ShowColors = attempt.options.colour;
+
+  ParseResult result;
+  llvm::raw_string_ostream errors(result.errors);
+  errors.enable_colors(attempt.options.colour);
+#if CLANG_VERSION_MAJOR >= 22
+  clang::TextDiagnosticPrinter printer(errors, invocation->getDiagnosticOpts());
+  clang::CompilerInstance compiler(invocation);
+  compiler.setVirtualFileSystem(files);
+  compiler.createDiagnostics(&printer, false);
+  compiler.createFileManager();
+#else
+  clang::TextDiagnosticPrinter printer(errors, &invocation->getDiagnosticOpts());
+  clang::CompilerInstance compiler;
+  compiler.setInvocation(invocation);
+  compiler.createDiagnostics(&printer, false);
+  compiler.createFileManager(files);
+#endif
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  Action action(attempt);
+  result.ok = compiler.ExecuteAction(action);
+  if (attempt.thrown) {
+    std::rethrow_exception(attempt.thrown);
+  }
+  return result;
+}
+
+void report(const Unit& unit, clang::DiagnosticsEngine::Level level, clang::SourceLocation location,
+            const llvm::Twine& message) {
+  clang::DiagnosticsEngine& engine = unit.sources.getDiagnostics();
+  engine.Report(location, engine.getCustomDiagID(level, "%0")) << message.str();
+}
+
+}  // namespace
+
+ParseResult parse(const command::CompileCommand& command, const std::function<void(Unit&)>& use,
+                  const ParseOptions& options) {
+  register_attributes();
+  Attempt quick{use, options, options.skip_bodies};
+  ParseResult result = read(command, quick);
+  if (quick.skipped_an_attribute) {
+    Attempt whole{use, options, false};
+    result = read(command, whole);
+  }
+  return result;
+}
+
+model::Place Unit::place(clang::SourceLocation location) const {
+  const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getExpansionLoc(location));
+  if (presumed.isInvalid()) {
+    return {};
+  }
+  return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
+}
+
+std::string Unit::spelling(Tokens run) const {
+  std::string text;
+  for (const clang::Token& token : run) {
+    if (!text.empty() && (token.hasLeadingSpace() || token.isAtStartOfLine())) {
+      text += ' ';
+    }
+    text += preprocessor.getSpelling(token);
+  }
+  return text;
+}
+
+void Unit::error(clang::SourceLocation location, const llvm::Twine& message) const {
+  report(*this, clang::DiagnosticsEngine::Error, location, message);
+}
+
+void Unit::note(clang::SourceLocation location, const llvm::Twine& message) const {
+  report(*this, clang::DiagnosticsEngine::Note, location, message);
+}
+
+}  // namespace vt::scan

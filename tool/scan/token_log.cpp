@@ -1,0 +1,122 @@
+#include "scan/token_log.hpp"
+
+#include <clang/Basic/IdentifierTable.h>
+
+namespace vt::scan {
+namespace {
+
+namespace tok = clang::tok;
+
+bool opens(const clang::Token& token) {
+  return token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace);
+}
+
+// Splits at the commas that are outside all brackets.
+std::vector<Tokens> split_list(Tokens list) {
+  std::vector<Tokens> items;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    if (opens(list[at])) {
+      at += bracketed(list.drop_front(at)).size() - 1;
+    } else if (list[at].is(tok::comma)) {
+      items.push_back(list.slice(start, at - start));
+      start = at + 1;
+    }
+  }
+  if (!list.empty()) {
+    items.push_back(list.drop_front(start));
+  }
+  return items;
+}
+
+void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
+  Tokens list = specifier.drop_front(2).drop_back(2);
+  const bool has_prefix = list.size() >= 3 && word_of(list[0]) == "using";
+  const bool all_ours = has_prefix && word_of(list[1]) == "vt";
+  if (has_prefix) {
+    list = list.drop_front(3);
+  }
+  const std::size_t first = found.size();
+  bool shared = false;
+  for (const Tokens item : split_list(list)) {
+    const bool scoped = item.size() > 2 && word_of(item[0]) == "vt" && item[1].is(tok::coloncolon);
+    if (item.empty() || !(scoped || all_ours)) {
+      shared = shared || !item.empty();
+      continue;
+    }
+    const Tokens named = item.drop_front(scoped ? 2 : 0);
+    WrittenAttribute attribute;
+    attribute.name = word_of(named[0]);
+    attribute.location = named[0].getLocation();
+    attribute.tokens = item;
+    attribute.specifier = specifier;
+    if (named.size() > 2 && named[1].is(tok::l_paren)) {
+      attribute.arguments = split_list(named.drop_front(2).drop_back());
+    }
+    found.push_back(std::move(attribute));
+  }
+  for (std::size_t at = first; at < found.size(); ++at) {
+    found[at].shares_specifier = shared;
+  }
+}
+
+}  // namespace
+
+llvm::StringRef word_of(const clang::Token& token) {
+  if (token.is(tok::raw_identifier)) {
+    return token.getRawIdentifier();
+  }
+  const clang::IdentifierInfo* identifier = token.getIdentifierInfo();
+  return identifier != nullptr ? identifier->getName() : "";
+}
+
+Tokens bracketed(Tokens tokens) {
+  int depth = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (opens(tokens[at])) {
+      ++depth;
+    } else if (tokens[at].isOneOf(tok::r_paren, tok::r_square, tok::r_brace) && --depth == 0) {
+      return tokens.take_front(at + 1);
+    }
+  }
+  return tokens;
+}
+
+void TokenLog::find_attributes() {
+  const Tokens all = tokens_;
+  for (std::size_t at = 0; at + 1 < all.size(); ++at) {
+    if (all[at].is(tok::l_square) && all[at + 1].is(tok::l_square)) {
+      const Tokens specifier = bracketed(all.drop_front(at));
+      if (specifier.size() >= 4) {
+        read_specifier(specifier, attributes_);
+      }
+    }
+  }
+  for (std::size_t at = 0; at < attributes_.size(); ++at) {
+    attribute_index_[attributes_[at].location] = at;
+  }
+}
+
+const WrittenAttribute* TokenLog::attribute_at(clang::SourceLocation location) const {
+  const auto found = attribute_index_.find(location);
+  return found != attribute_index_.end() ? &attributes_[found->second] : nullptr;
+}
+
+Tokens TokenLog::from(clang::SourceLocation first) const {
+  if (token_index_.empty()) {
+    token_index_.reserve(tokens_.size());
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      token_index_.try_emplace(tokens_[at].getLocation(), at);
+    }
+  }
+  const auto found = token_index_.find(first);
+  return found != token_index_.end() ? Tokens(tokens_).drop_front(found->second) : Tokens();
+}
+
+Tokens TokenLog::in(clang::SourceRange range) const {
+  const Tokens rest = from(range.getBegin());
+  const Tokens last = from(range.getEnd());
+  return last.empty() || last.size() > rest.size() ? Tokens() : rest.drop_back(last.size() - 1);
+}
+
+}  // namespace vt::scan

@@ -1,0 +1,42 @@
+// One parsed translation unit. It lives only for the call that parse() makes with it.
+#pragma once
+
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/Twine.h>
+
+#include <string>
+#include <vector>
+
+#include "model/annotations.hpp"
+#include "scan/token_log.hpp"
+
+namespace clang {
+class ASTContext;
+class Decl;
+class FunctionDecl;
+class Preprocessor;
+class Sema;
+class SourceManager;
+}  // namespace clang
+
+namespace vt::scan {
+
+struct Unit {
+  clang::ASTContext& ast;
+  clang::Sema& sema;
+  clang::Preprocessor& preprocessor;
+  clang::SourceManager& sources;
+  const TokenLog& tokens;
+
+  // Every declaration, as written, of a function that has a limit. Instantiations are not listed.
+  std::vector<const clang::FunctionDecl*> limited;
+
+  model::Place place(clang::SourceLocation location) const;
+  std::string spelling(Tokens run) const;
+
+  // An error makes the parse fail.
+  void error(clang::SourceLocation location, const llvm::Twine& message) const;
+  void note(clang::SourceLocation location, const llvm::Twine& message) const;
+};
+
+}  // namespace vt::scan
