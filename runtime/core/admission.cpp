@@ -59,8 +59,14 @@ Outcome Admission::begin(Waiter& waiter) noexcept {
     observer_ = current_observer();
   }
   const bool may_wait = request_.timeout != woven::kNoWait;
-  if (!request_.claimed && resource_.try_take()) {
-    return Outcome::kGranted;
+  if (!request_.claimed) {
+    resource_.honour_lease();
+    if (resource_.try_take()) {
+      return Outcome::kGranted;
+    }
+  }
+  if (Lessor* lessor = resource_.lessor()) {
+    lessor->on_shortage();
   }
   if (!may_wait) {
     const bool granted = request_.claimed && resource_.join(waiter, true, 0) == Outcome::kGranted;
@@ -87,7 +93,8 @@ bool Admission::finish(Outcome outcome) noexcept {
   if (has_queued()) {
     report_wait_to_taps();
   }
-  if (observer_ != nullptr || (resource_.active_detours() & ~kCrowded) != 0) [[unlikely]] {
+  if (observer_ != nullptr || (resource_.active_detours() & ~(kCrowded | kLeased)) != 0)
+      [[unlikely]] {
     watch();
   }
   return true;

@@ -17,7 +17,12 @@ std::uint64_t releases_of(unsigned long long word) {
 // Holds the lock for one change to a queue, then wakes those whom the change granted.
 class PermitQueue::Change {
  public:
-  explicit Change(PermitQueue& queue) : queue_(queue) { queue_.lock_.lock(); }
+  explicit Change(PermitQueue& queue) : queue_(queue) {
+    queue_.lock_.lock();
+    if (queue_.lease_has_ended() && queue_.limit_ > queue_.limit_after_lease_) [[unlikely]] {
+      queue_.change_limit_to(queue_.limit_after_lease_);
+    }
+  }
   Change(const Change&) = delete;
   Change& operator=(const Change&) = delete;
 
@@ -118,13 +123,31 @@ Outcome PermitQueue::await(Caller& caller, Deadline deadline,
   return sleep(caller, deadline);
 }
 
-void PermitQueue::resize(int limit) noexcept {
-  Change change(*this);
+// Needs the lock. Returns the new word.
+unsigned long long PermitQueue::change_limit_to(int limit) noexcept {
   const long long growth = static_cast<long long>(limit) - limit_;
   const unsigned long long resized = add_to_word(growth);
   most_holders_ = in_use(static_cast<int>(balance_of(resized) - growth));
   limit_ = limit;
-  change.grant(resized);
+  return resized;
+}
+
+void PermitQueue::resize(int limit, const Lease* lease) noexcept {
+  Change change(*this);
+  if (lease != nullptr) {
+    __atomic_store_n(&alarm, lease->alarm, __ATOMIC_RELAXED);
+    __atomic_store_n(&quiet, lease->quiet, __ATOMIC_RELAXED);
+    limit_after_lease_ = std::min(limit, lease->afterwards);
+  }
+  lessor_.store(lease != nullptr ? lease->lessor : nullptr, std::memory_order_release);
+  set_detour(kLeased, lease != nullptr);
+  change.grant(change_limit_to(lease_has_ended() ? limit_after_lease_ : limit));
+}
+
+void PermitQueue::honour_lease() noexcept {
+  if (lease_has_ended()) [[unlikely]] {
+    const Change shrinks(*this);
+  }
 }
 
 void PermitQueue::add_permits(int count) noexcept {

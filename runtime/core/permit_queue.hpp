@@ -17,12 +17,17 @@
 // Callers on their way to the queue could keep a free permit from the front waiter for ever, if new
 // ones kept coming. So whoever finds no permit turns on the kCrowded detour, and from then on
 // callers subtract only under the lock, or when the balance is positive.
+//
+// A limit may rest on a lease. Every change under the lock starts by shrinking the limit if the
+// lease has ended, so no waiter is granted on a lease that ended while the process was paused.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <limits>
 #include <stop_token>
 #include <vt/detail/caller.hpp>
+#include <vt/detail/lease.hpp>
 #include <vt/detail/lock.hpp>
 
 namespace vt::detail {
@@ -34,6 +39,7 @@ enum Detour : unsigned {
   kObserved = 1U << 2,
   kUnenforced = 1U << 3,
   kFirstSampler = 1U << 4,  // One bit for each control::TapSlot, up to four.
+  kLeased = woven::Gate::kLeased,
 };
 
 inline constexpr int kUnlimited = std::numeric_limits<int>::max();
@@ -77,7 +83,20 @@ class alignas(64) PermitQueue : public woven::Gate {
   // Sleeps until the outcome of a caller that join() left pending is decided. `stop` may be null.
   Outcome await(Caller& caller, Deadline deadline, const std::stop_token* stop) noexcept;
 
-  void resize(int limit) noexcept;
+  // With a `lease`, the limit falls to at most lease->afterwards when that ends.
+  void resize(int limit, const Lease* lease = nullptr) noexcept;
+
+  // Null unless the limit rests on a lease.
+  Lessor* lessor() const noexcept { return lessor_.load(std::memory_order_acquire); }
+
+  bool lease_has_ended() const noexcept {
+    Lessor* current = lessor();
+    return current != nullptr && !woven::is_quiet(*this) && current->has_ended();
+  }
+
+  // Shrinks the limit if its lease has ended. try_take() does not look for itself.
+  void honour_lease() noexcept;
+
   void add_permits(int count) noexcept;
   void after_release() noexcept;
   Counts counts() noexcept;
@@ -89,7 +108,7 @@ class alignas(64) PermitQueue : public woven::Gate {
       return;
     }
     if (on) {
-      __atomic_fetch_or(&detours, detour, __ATOMIC_RELAXED);
+      __atomic_fetch_or(&detours, detour, __ATOMIC_RELEASE);
     } else {
       __atomic_fetch_and(&detours, ~detour, __ATOMIC_RELAXED);
     }
@@ -104,6 +123,7 @@ class alignas(64) PermitQueue : public woven::Gate {
   Outcome sleep(Caller& caller, Deadline deadline) noexcept;
   unsigned long long add_to_word(long long amount) noexcept;
   int in_use(int balance) const noexcept;
+  unsigned long long change_limit_to(int limit) noexcept;
 
   // These share a cache line with `word`, and lock_ guards them.
   Lock lock_;
@@ -112,6 +132,8 @@ class alignas(64) PermitQueue : public woven::Gate {
   int most_holders_ = 0;  // A bound on holders; above limit_ only while a shrink drains.
   Waiters waiters_;
   std::uint64_t folded_releases_ = 0;  // Releases moved out of `word` before it overflows.
+  std::atomic<Lessor*> lessor_{nullptr};
+  int limit_after_lease_ = 0;
 };
 
 }  // namespace vt::detail

@@ -14,7 +14,7 @@
 
 namespace vt {
 
-constinit woven::Gate woven::unbound{detail::kUnbound, {}, 0};
+constinit woven::Gate woven::unbound{detail::kUnbound, 0, nullptr, {}, 0};
 
 namespace {
 
@@ -25,6 +25,7 @@ struct Registry {
   std::unordered_map<std::string_view, ResourceState*> by_name;
   std::vector<Resource*> in_order;
   std::map<std::string, control::Settings, std::less<>> early_settings;
+  std::map<std::string, std::optional<AdaptiveOptions>, std::less<>> early_adaptive;
   std::list<std::function<void(Resource&)>> visitors;
 
   ResourceState* find(std::string_view name) const {
@@ -35,6 +36,10 @@ struct Registry {
   ResourceState& create(std::string_view name, int limit) {
     auto& resource = *new ResourceState(name, limit);
     resource.set_detour(detail::kObserved, detail::current_observer() != nullptr);
+    if (const auto early = early_adaptive.find(name); early != early_adaptive.end()) {
+      resource.change_adaptive(early->second);
+      early_adaptive.erase(early);
+    }
     if (const auto early = early_settings.find(name); early != early_settings.end()) {
       resource.change_settings(early->second);
       early_settings.erase(early);
@@ -85,6 +90,17 @@ Resource* find_resource(std::string_view name) {
 
 Resource& define_resource(std::string_view name, int limit) {
   return declare(name, limit, "vt::define_resource");
+}
+
+void set_adaptive(std::string_view name, bool on, const AdaptiveOptions& options) {
+  adaptive::validate(name, options);
+  const auto wanted = on ? std::optional(options) : std::nullopt;
+  const std::lock_guard lock(registry().mutex);
+  if (ResourceState* resource = registry().find(name)) {
+    resource->change_adaptive(wanted);
+  } else {
+    registry().early_adaptive.insert_or_assign(std::string(name), wanted);
+  }
 }
 
 ResourceState& detail::bind(woven::Site& site) {

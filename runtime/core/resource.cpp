@@ -72,6 +72,14 @@ Stats Resource::stats() const {
   return stats;
 }
 
+void detail::set_lease(Resource& resource, const std::optional<Lease>& lease) {
+  state_of(resource).change_lease(lease);
+}
+
+detail::OwnLimit detail::own_limit(const Resource& resource) {
+  return state_of(resource).own_limit();
+}
+
 void control::attach(Resource& resource, TapSlot slot, Tap& tap) {
   state_of(resource).samplers[static_cast<std::size_t>(slot)].tap = &tap;
 }

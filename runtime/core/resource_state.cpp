@@ -6,7 +6,11 @@
 namespace vt::detail {
 
 ResourceState::ResourceState(std::string_view name, int limit)
-    : PermitQueue(limit), Resource(name), limit_in_force_(limit), declared_(limit) {}
+    : PermitQueue(limit),
+      Resource(name),
+      limit_in_force_(limit),
+      declared_(limit),
+      own_limit_(limit) {}
 
 int ResourceState::declare(int limit) {
   const std::lock_guard lock(mutex_);
@@ -38,13 +42,39 @@ void ResourceState::change_settings(const control::Settings& settings) {
   apply(lock);
 }
 
-void ResourceState::apply(const std::lock_guard<std::mutex>& /*held*/) {
-  const int limit = settings_.permits.value_or(program_limit_.value_or(declared_));
+void ResourceState::change_adaptive(const std::optional<AdaptiveOptions>& options) {
+  const std::lock_guard lock(mutex_);
+  program_adaptive_ = options;
+  settings_.adaptive.reset();
+  adaptive_.reset();
+  apply(lock);
+}
+
+void ResourceState::change_lease(const std::optional<Lease>& lease) {
+  const std::lock_guard lock(mutex_);
+  lease_ = lease;
+  apply(lock);
+}
+
+OwnLimit ResourceState::own_limit() {
+  const std::lock_guard lock(mutex_);
+  return {own_limit_, settings_.enforce};
+}
+
+// The limit is the least of three: the configured value, the adaptive limit and the lease.
+void ResourceState::apply(const std::lock_guard<std::mutex>& held) {
+  own_limit_ = adapt_below(settings_.permits.value_or(program_limit_.value_or(declared_)), held);
+  const int limit = lease_ ? std::min(own_limit_, lease_->permits) : own_limit_;
   limit_in_force_ = limit;
+  limit_without_lease_ = lease_ ? std::min(limit, lease_->afterwards) : limit;
   max_waiting_ = settings_.max_waiting.value_or(program_max_waiting_.value_or(kUnlimited));
   timeout_ = settings_.timeout ? woven::timeout(settings_.timeout->count()) : kUnset;
   set_detour(kUnenforced, !settings_.enforce);
-  resize(settings_.enforce ? limit : kUnlimited);
+  if (settings_.enforce) {
+    resize(limit, lease_ ? &*lease_ : nullptr);
+  } else {
+    resize(kUnlimited);
+  }
 }
 
 }  // namespace vt::detail

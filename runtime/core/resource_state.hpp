@@ -3,10 +3,12 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <vt/control.hpp>
 #include <vt/resource.hpp>
 
+#include "adaptive/controller.hpp"
 #include "permit_queue.hpp"
 #include "throttle.hpp"
 
@@ -28,9 +30,17 @@ class ResourceState final : public PermitQueue, public Resource {
   void change_limit(int limit);
   void change_max_waiting(std::optional<int> max_waiting);
   void change_settings(const control::Settings& settings);
+  void change_adaptive(const std::optional<AdaptiveOptions>& options);
+  void change_lease(const std::optional<Lease>& lease);
+
+  OwnLimit own_limit();
 
   // What is in force now.
-  int limit() const noexcept { return limit_in_force_.load(std::memory_order_relaxed); }
+  int limit() const noexcept {
+    return (lease_has_ended() ? limit_without_lease_ : limit_in_force_)
+        .load(std::memory_order_relaxed);
+  }
+
   int max_waiting() const noexcept { return max_waiting_.load(std::memory_order_relaxed); }
 
   long long timeout_or(long long declared) const noexcept {
@@ -48,10 +58,24 @@ class ResourceState final : public PermitQueue, public Resource {
  private:
   static constexpr long long kUnset = -1;
 
+  // Feeds the adaptive limit.
+  class AdaptiveTap final : public control::Tap {
+   public:
+    explicit AdaptiveTap(ResourceState& resource) : resource_(resource) {}
+    void on_held(const Sample& sample) noexcept override;
+
+   private:
+    ResourceState& resource_;
+  };
+
   // Puts the values below into force.
   void apply(const std::lock_guard<std::mutex>& held);
 
+  // Starts or stops the adaptive limit as the settings say. Returns `ceiling` as it caps it.
+  int adapt_below(int ceiling, const std::lock_guard<std::mutex>& held);
+
   alignas(64) std::atomic<int> limit_in_force_;
+  std::atomic<int> limit_without_lease_{0};
   std::atomic<int> max_waiting_{kUnlimited};
   std::atomic<long long> timeout_{kUnset};
 
@@ -60,6 +84,11 @@ class ResourceState final : public PermitQueue, public Resource {
   std::optional<int> program_limit_;
   std::optional<int> program_max_waiting_;
   control::Settings settings_;
+  std::optional<AdaptiveOptions> program_adaptive_;
+  std::unique_ptr<adaptive::Controller> adaptive_;  // Null while the limit is not adaptive.
+  AdaptiveTap adaptive_tap_{*this};
+  int own_limit_;
+  std::optional<Lease> lease_;
 };
 
 inline ResourceState& state_of(const Resource& resource) {

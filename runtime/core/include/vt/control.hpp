@@ -34,7 +34,7 @@ struct Settings {
   std::optional<std::chrono::milliseconds> timeout;  // Zero waits without end.
   std::optional<int> max_waiting;
   bool enforce = true;  // If false, everyone is let in, and Stats::over_limit counts the excess.
-  std::optional<bool> adaptive;
+  std::optional<bool> adaptive;  // See <vt/adaptive.hpp>.
 };
 
 // Replaces the settings of `name`. They wait for the resource if it does not exist yet.

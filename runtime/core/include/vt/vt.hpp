@@ -1,6 +1,7 @@
 // vtlimit::core. Include this to name anything in vt::; a bare attribute needs no include.
 #pragma once
 
+#include <vt/adaptive.hpp>
 #include <vt/cancellation.hpp>
 #include <vt/log.hpp>
 #include <vt/observer.hpp>

@@ -60,18 +60,29 @@ struct Gate {
   static constexpr unsigned long long kRelease = (1ULL << 32) + 1;
   // The balance is negative, or the count of releases is half way to overflow.
   static constexpr unsigned long long kNeedsLock = (1ULL << 63) | (1ULL << 31);
+  // The detour of a limit that rests on a lease. It is not taken while *alarm == quiet.
+  static constexpr unsigned kLeased = 1U << 8;
 
   // Not zero while callers must take the slow path. Read-mostly, so kept off the line of `word`.
   unsigned detours;
-  char apart[124];
+  unsigned quiet;
+  const unsigned* alarm;
+  char apart[112];
   // 2^32 * releases + balance, where balance = limit - holders - waiters.
   unsigned long long word;
 };
 
 VT_API void after_release(Gate& gate) noexcept;
 
+// Only for a gate that has been seen with kLeased.
+VT_INLINE bool is_quiet(const Gate& gate) noexcept {
+  return __atomic_load_n(__atomic_load_n(&gate.alarm, __ATOMIC_RELAXED), __ATOMIC_RELAXED) ==
+         __atomic_load_n(&gate.quiet, __ATOMIC_RELAXED);
+}
+
 VT_INLINE bool is_direct(const Gate& gate) noexcept {
-  return __atomic_load_n(&gate.detours, __ATOMIC_RELAXED) == 0;
+  const unsigned detours = __atomic_load_n(&gate.detours, __ATOMIC_ACQUIRE);
+  return detours == 0 || (detours == Gate::kLeased && is_quiet(gate));
 }
 
 // Takes a permit. On failure the caller stays counted as a waiter, and must take the slow path.

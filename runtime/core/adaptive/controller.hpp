@@ -1,0 +1,72 @@
+// The adaptive limit, as a pure function of samples: it reads no clock and enforces nothing.
+//
+// A downstream that is given more calls than it can serve at once queues the rest, so latency is
+// baseline * in flight / capacity. After each window of calls, the controller sets
+//
+//     limit = limit * min(1.2, 1.2 * baseline / latency) + 1
+//
+// which settles at 1.2 * capacity + 1: a short queue, which keeps the downstream busy.
+//
+// The baseline is not an average of past latency, which would creep up under lasting load. It is
+// measured by a probe, which cuts the calls in flight until cutting no longer lowers latency.
+// Probes start at multiples of wall-clock time, so that the processes of a fleet drain the
+// downstream's queue together.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vt/adaptive.hpp>
+
+#include "adaptive/window.hpp"
+
+namespace vt::adaptive {
+
+// Throws std::invalid_argument, naming `resource`, if an option is out of range.
+void validate(std::string_view resource, const AdaptiveOptions& options);
+
+class Controller {
+ public:
+  // Starts at `ceiling`, so that switching it on takes nothing away.
+  explicit Controller(int ceiling, const AdaptiveOptions& options = {});
+
+  void set_ceiling(int ceiling);
+  void add(const Sample& sample);
+
+  int limit() const;
+
+  // The latency with no queue, in seconds. It is 0 until it has been measured.
+  double baseline() const { return baseline_; }
+
+ private:
+  struct Probe {
+    int limit;
+    double latency_before;  // At the previous, higher, number in flight.
+  };
+
+  void on_window(const Summary& window, double now);
+  void back_off(const Summary& window);
+  void follow_latency(const Summary& window);
+  void start_probe();
+  void continue_probe(const Summary& window);
+  bool matches_baseline(double latency) const;
+  bool wants_probe() const;
+  int bounded(double limit) const;
+  void move_to(double limit);
+
+  AdaptiveOptions options_;
+  int ceiling_;
+  double limit_;  // Outside probes. Fractional, so that small steps add up.
+  double baseline_ = 0;
+  bool baseline_is_proven_ = false;  // By a probe, rather than by latency merely falling.
+
+  Window window_;
+  Summary last_;  // The latest window outside a probe.
+  std::optional<Probe> probe_;
+  double next_probe_at_ = 0;
+
+  int slow_windows_ = 0;                  // In a row, with latency far above the baseline.
+  std::optional<Summary> first_failing_;  // The window that began the current run of failures.
+  int cautious_windows_ = 0;              // Left in which to grow by only one, after failures.
+};
+
+}  // namespace vt::adaptive

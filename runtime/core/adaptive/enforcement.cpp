@@ -1,0 +1,63 @@
+// The part of a resource that feeds its adaptive::Controller and applies the result.
+#include <algorithm>
+#include <chrono>
+#include <limits>
+
+#include "resource_state.hpp"
+
+namespace vt::detail {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// Wall-clock time that never steps.
+double seconds_since_epoch() {
+  static const Seconds offset =
+      std::chrono::system_clock::now().time_since_epoch() - Clock::now().time_since_epoch();
+  return (offset + Clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+int ResourceState::adapt_below(int ceiling, const std::lock_guard<std::mutex>& /*held*/) {
+  constexpr auto kSlot = control::TapSlot::kAdaptive;
+  // A limit that is not enforced has no effect on latency, so there is nothing to learn.
+  if (!settings_.enforce || !settings_.adaptive.value_or(program_adaptive_.has_value())) {
+    if (samplers[static_cast<std::size_t>(kSlot)].tap == &adaptive_tap_) {
+      control::sample_next(*this, kSlot, 0);
+    }
+    adaptive_.reset();
+    return ceiling;
+  }
+  if (adaptive_ == nullptr) {
+    adaptive_ = std::make_unique<adaptive::Controller>(
+        ceiling, program_adaptive_.value_or(AdaptiveOptions()));
+    control::attach(*this, kSlot, adaptive_tap_);
+    control::sample_next(*this, kSlot, std::numeric_limits<long long>::max());
+  }
+  // Closing a resource for a while does not undo what has been learnt.
+  if (ceiling > 0) {
+    adaptive_->set_ceiling(ceiling);
+  }
+  return std::min(ceiling, adaptive_->limit());
+}
+
+void ResourceState::AdaptiveTap::on_held(const Sample& sample) noexcept {
+  const double now = seconds_since_epoch();
+  const std::lock_guard lock(resource_.mutex_);
+  adaptive::Controller* controller = resource_.adaptive_.get();
+  if (controller == nullptr) {
+    return;
+  }
+  const int before = controller->limit();
+  controller->add({.ended_at = now,
+                   // A coarse clock can time a call at zero, and latency is a divisor.
+                   .latency = std::max(Seconds(sample.held).count(), 1e-9),
+                   .in_flight = sample.in_use,
+                   .failed = sample.failed});
+  if (controller->limit() != before) {
+    resource_.apply(lock);
+  }
+}
+
+}  // namespace vt::detail

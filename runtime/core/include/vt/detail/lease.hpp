@@ -1,0 +1,46 @@
+// A cap on a resource that holds only for a time: the seam between core and vtlimit::redis.
+#pragma once
+
+#include <optional>
+#include <vt/woven.hpp>
+
+namespace vt {
+class Resource;
+}
+
+namespace vt::detail {
+
+// Whoever renews a lease. It must live until the process ends. Its methods run on callers' paths,
+// has_ended() under the queue's lock, so neither may block or park.
+class VT_API Lessor {
+ public:
+  virtual bool has_ended() const noexcept = 0;
+  // A caller has found no free permit.
+  virtual void on_shortage() noexcept = 0;
+
+ protected:
+  ~Lessor() = default;
+};
+
+struct Lease {
+  int permits = 0;
+  int afterwards = 0;  // The cap once the lease has ended, if that is lower.
+  Lessor* lessor = nullptr;
+  // While *alarm == quiet the lease has not ended, and callers need not ask the lessor. The word
+  // must stay readable until the process ends.
+  const unsigned* alarm = nullptr;
+  unsigned quiet = 0;
+};
+
+// Replaces the resource's lease, or removes it.
+VT_API void set_lease(Resource& resource, const std::optional<Lease>& lease);
+
+// What a resource would allow with no lease.
+struct OwnLimit {
+  int permits;
+  bool enforced;
+};
+
+VT_API OwnLimit own_limit(const Resource& resource);
+
+}  // namespace vt::detail
