@@ -1,0 +1,154 @@
+// What a woven coroutine calls. Programs do not use these names themselves. Like woven.hpp, it
+// includes nothing from outside vtlimit.
+//
+// The body of a woven coroutine starts with this text. `vt_site` is as in any woven function.
+//
+//     ::vt::woven::CoroutineGuard vt_guard(vt_site, ::vt::woven::OnRejection::kThrow);
+//     if (vt_guard.pending()) { co_await WAIT; vt_guard.finish(); }
+//
+// WAIT depends on the return type:
+//
+//     a task that accepts any awaiter    ::vt::woven::TaskWait(vt_guard)
+//     boost::asio::awaitable<T, E>       VT_ASIO_WAIT(::boost::asio, vt_guard)
+//
+// VT_ASIO_WAIT is in <vt/woven_asio.hpp>, which includes this header and none of Asio's, so it too
+// can come before the unit's first line.
+//
+// With a fallback, pass OnRejection::kReport, and add the first line if the fallback returns a
+// plain value or void, or the second if it returns something to await (of a value or of void):
+//
+//     if (vt_guard.rejected()) { co_return fallback(arguments...); }
+//     if (vt_guard.rejected()) { co_return co_await fallback(arguments...); }
+//
+// For a fallback that takes a `const vt::Rejected&`, the last argument is `vt_guard.rejection()`.
+// It lives as long as the guard, so a lazy coroutine may keep the reference.
+//
+// Keep these as separate statements: GCC 12 miscompiles co_await inside `&&`, `||` and `?:`, and
+// may copy an awaiter, which is why WAIT is a mere pointer to state that lives elsewhere.
+#ifndef VT_WOVEN_COROUTINE_HPP
+#define VT_WOVEN_COROUTINE_HPP
+
+#include <vt/woven.hpp>
+
+namespace vt {
+
+class Permit;
+class Resource;
+
+namespace detail {
+
+class CoroutineWait;
+
+// One coroutine's attempt at a permit.
+struct Attempt {
+  enum class Status { kAdmitted, kPending, kRejected };
+
+  Status status;
+  woven::Gate* gate;    // A permit that the guard gives back itself.
+  CoroutineWait* wait;  // Otherwise, the record that end_attempt() takes.
+};
+
+// In place of a timeout: the one in the live settings, or else none.
+inline constexpr long long kLiveTimeout = -1;
+
+VT_API Attempt begin_attempt(woven::Site& site, woven::OnRejection on_rejection);
+VT_API Attempt begin_attempt(Resource& resource, long long timeout);
+VT_API void finish_attempt(Attempt& attempt);
+VT_API void end_attempt(CoroutineWait& wait) noexcept;
+VT_API const Rejected& rejection_of(CoroutineWait& wait);
+
+// Moves the permit out of an attempt that was admitted.
+VT_API Permit take_permit(Attempt& attempt) noexcept;
+
+// Has the coroutine at `address` resumed once `wait` is decided, perhaps before this returns.
+VT_API void suspend_task(CoroutineWait& wait, void* address);
+
+VT_API void retain(CoroutineWait& wait) noexcept;
+VT_API void release(CoroutineWait& wait) noexcept;
+VT_API void cancel(CoroutineWait& wait) noexcept;
+
+// Keeps a wait's record in memory, for whoever may outlive the coroutine.
+class WaitRef {
+ public:
+  explicit WaitRef(CoroutineWait& wait) noexcept : wait_(wait) { retain(wait_); }
+  WaitRef(const WaitRef& other) noexcept : WaitRef(other.wait_) {}
+  WaitRef& operator=(const WaitRef&) = delete;
+  ~WaitRef() { release(wait_); }
+
+  CoroutineWait& operator*() const noexcept { return wait_; }
+
+ private:
+  CoroutineWait& wait_;
+};
+
+// A callback for a stop token or a cancellation slot. Does nothing once the wait is decided.
+struct Canceller {
+  template <class... Ignored>
+  void operator()(const Ignored&...) const noexcept {
+    cancel(*wait);
+  }
+
+  WaitRef wait;
+};
+
+}  // namespace detail
+
+namespace woven {
+
+// Holds a place in the queue, and then a permit, until the coroutine finishes or is destroyed.
+class CoroutineGuard {
+ public:
+  VT_INLINE CoroutineGuard(Site& site, OnRejection on_rejection)
+      : attempt_(detail::begin_attempt(site, on_rejection)) {}
+
+  VT_INLINE CoroutineGuard(Resource& resource, long long wait_at_most)
+      : attempt_(detail::begin_attempt(resource, wait_at_most)) {}
+
+  CoroutineGuard(const CoroutineGuard&) = delete;
+  CoroutineGuard& operator=(const CoroutineGuard&) = delete;
+
+  VT_INLINE ~CoroutineGuard() {
+    if (attempt_.gate != nullptr) {
+      release(*attempt_.gate);
+    } else if (attempt_.wait != nullptr) {
+      detail::end_attempt(*attempt_.wait);
+    }
+  }
+
+  // Whether the coroutine is queued, and so must suspend and then call finish().
+  VT_INLINE bool pending() const noexcept { return attempt_.status == Status::kPending; }
+  VT_INLINE void finish() { detail::finish_attempt(attempt_); }
+
+  VT_INLINE bool rejected() const noexcept { return attempt_.status == Status::kRejected; }
+  VT_INLINE const Rejected& rejection() const { return detail::rejection_of(*attempt_.wait); }
+
+  VT_INLINE detail::Attempt& attempt() noexcept { return attempt_; }
+
+ private:
+  using Status = detail::Attempt::Status;
+
+  detail::Attempt attempt_;
+};
+
+// Suspends a task whose guard is pending. <vt/coroutine.hpp> says where it resumes.
+class TaskWait {
+ public:
+  VT_INLINE explicit TaskWait(CoroutineGuard& guard) noexcept : wait_(guard.attempt().wait) {}
+
+  VT_INLINE bool await_ready() const noexcept { return false; }
+
+  template <class Handle>
+  void await_suspend(Handle coroutine) const {
+    detail::suspend_task(*wait_, coroutine.address());
+  }
+
+  VT_INLINE void await_resume() const noexcept {}
+
+ private:
+  detail::CoroutineWait* wait_;
+};
+
+}  // namespace woven
+}  // namespace vt
+
+#endif
