@@ -9,9 +9,9 @@
 
 // `asio` is Asio's namespace.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define VT_ASIO_WAIT(asio, guard)                                                               \
-  ::vt::woven::AsioWait<asio::async_result, decltype(asio::query), asio::execution::context_t>( \
-      guard)
+#define VT_ASIO_WAIT(asio, guard)                                                           \
+  ::vt::woven::AsioWait<asio::async_result, asio::execution_context, decltype(asio::query), \
+                        asio::execution::context_t>(guard)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace vt {
@@ -83,20 +83,14 @@ namespace woven {
 
 // An asynchronous operation, in Asio's sense, that completes when a pending guard is decided.
 // It needs no work guard: co_spawn holds one for as long as the coroutine lives.
-template <template <class, class...> class AsyncResult, class Query, class ContextProperty>
+template <template <class, class...> class AsyncResult, class Context, class Query,
+          class ContextProperty>
 class AsioWait {
  private:
   struct Start {
     template <class Handler>
     void operator()(Handler handler) const {
-      auto& context = Query{}(handler.get_executor(), ContextProperty{});
-      start(context, handler);
-    }
-
-    template <class AnyContext, class Handler>
-    void start(AnyContext& any_context, Handler& handler) const {
-      using Context = typename AnyContext::execution_context;
-      Context& context = any_context;
+      Context& context = Query{}(handler.get_executor(), ContextProperty{});
       auto& service = use_service<detail::AsioService<Context>>(context);
       if (auto slot = handler.get_cancellation_slot(); slot.is_connected()) {
         slot.assign(detail::Canceller{detail::WaitRef(*wait)});
