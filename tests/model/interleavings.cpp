@@ -1,0 +1,236 @@
+// Small scenarios, each a race that is feared, and what must hold in every schedule of them.
+#include <algorithm>
+#include <bitset>
+#include <cstdio>
+#include <vector>
+
+#include "checks.hpp"
+#include "explorer.hpp"
+#include "subject.hpp"
+
+namespace vt::model {
+namespace {
+
+struct Action {
+  enum Kind { kWait, kWaitTimed, kTry, kRelease, kResize, kCancel, kWatchCounts };
+
+  Kind kind;
+  int argument = kAnyQueue;  // The queue's bound, the limit, or the thread to cancel.
+};
+
+constexpr Action kWait{Action::kWait};
+constexpr Action kWaitTimed{Action::kWaitTimed};
+constexpr Action kNoWait{Action::kWait, 0};
+constexpr Action kTry{Action::kTry};
+constexpr Action kRelease{Action::kRelease};  // Does nothing in a thread that got no permit.
+constexpr Action kWatchCounts{Action::kWatchCounts};
+
+constexpr Action resize(int limit) {
+  return {Action::kResize, limit};
+}
+
+constexpr Action cancel(int thread) {
+  return {Action::kCancel, thread};
+}
+
+struct Scenario {
+  const char* name;
+  int limit;
+  int holders;  // How many of the first threads start with a permit.
+  std::vector<std::vector<Action>> threads;
+  std::uint64_t earlier_calls = 0;
+};
+
+std::vector<Scenario> scenarios() {
+  const std::vector<Action> call{kWait, kRelease};
+  const std::vector<Action> timed_call{kWaitTimed, kRelease};
+  const std::vector<Action> two_calls{kWait, kRelease, kWait, kRelease};
+  return {
+      {"a holder never releases", 2, 1, {{}, call, call}},
+      {"two come back for more", 1, 0, {two_calls, two_calls}},
+      {"three want one permit", 1, 0, {call, call, call}},
+      {"a holder releases and tries to barge", 1, 1, {{kRelease, kTry, kRelease}, call, call}},
+      {"two releases, and waiters that never release",
+       2,
+       2,
+       {{kRelease}, {kRelease}, {kWait}, {kWait}}},
+      {"a timeout races a grant", 1, 1, {{kRelease}, timed_call, call}},
+      {"a cancellation races a grant and a timeout", 1, 1, {{kRelease}, timed_call, {cancel(1)}}},
+      {"a claim that will not wait hides a free permit",
+       1,
+       1,
+       {{kRelease}, call, {kNoWait, kRelease}}},
+      {"a bounded queue",
+       1,
+       1,
+       {{kRelease}, {{Action::kWait, 1}, kRelease}, {{Action::kWait, 1}, kRelease}}},
+      {"opening a closed resource", 0, 0, {{resize(2)}, {kWait}, {kWait}}},
+      {"shrinking under a holder", 2, 1, {{resize(1), kRelease}, call, call}},
+      {"closing and reopening", 1, 1, {{kRelease}, {resize(0), resize(1)}, two_calls}},
+      {"counts are read during calls", 1, 0, {timed_call, call, {kWatchCounts}}},
+      {"counts are read during a shrink",
+       1,
+       1,
+       {{kRelease, resize(0)}, timed_call, {kWatchCounts}}},
+      {"the count of releases nears overflow", 1, 0, {two_calls, call}, (1ULL << 31) - 1},
+  };
+}
+
+// One run of a scenario, with the books that are kept on it. The explorer does not see them.
+class Run {
+ public:
+  Run(const Scenario& scenario, Explorer& explorer)
+      : scenario_(scenario),
+        explorer_(explorer),
+        limit_(scenario.limit),
+        highest_limit_(scenario.limit),
+        admitted_(scenario.earlier_calls) {
+    subject::reset(scenario.limit, scenario.earlier_calls);
+    for (int thread = 0; thread < scenario.holders; ++thread) {
+      perform(thread, kWait);
+    }
+  }
+
+  void run() {
+    explorer_.run(static_cast<int>(scenario_.threads.size()), [this](int thread) {
+      for (const Action action : scenario_.threads[thread]) {
+        perform(thread, action);
+      }
+    });
+    check_the_end();
+  }
+
+ private:
+  using Threads = std::bitset<kMaxThreads>;
+
+  void perform(int thread, Action action) {
+    switch (action.kind) {
+      case Action::kWait:
+      case Action::kWaitTimed:
+      case Action::kTry:
+        acquire(thread, action);
+        break;
+      case Action::kRelease:
+        if (inside_[thread]) {
+          explorer_.offer_switch();  // The body of the call.
+          inside_[thread] = false;
+          subject::release();
+        }
+        break;
+      case Action::kResize:
+        change_limit(action.argument);
+        break;
+      case Action::kCancel:
+        if (queued_[action.argument]) {
+          subject::end_wait(action.argument, Outcome::kCancelled);
+        }
+        break;
+      case Action::kWatchCounts:
+        watch_counts();
+        break;
+    }
+  }
+
+  void acquire(int thread, Action action) {
+    allowance_[thread] = limit_;
+    ahead_of_[thread] = queued_;
+    if (action.kind == Action::kTry ? subject::try_take() : wait(thread, action)) {
+      enter(thread);
+    }
+  }
+
+  bool wait(int thread, Action action) {
+    Outcome outcome = subject::arrive(thread, action.argument);
+    if (outcome == Outcome::kPending) {
+      queued_[thread] = true;
+      outcome = subject::sleep(thread, action.kind == Action::kWaitTimed);
+      queued_[thread] = false;
+      for (Threads& ahead : ahead_of_) {
+        ahead[thread] = false;
+      }
+    }
+    explorer_.require(outcome != Outcome::kPending, "woken with no outcome");
+    return outcome == Outcome::kGranted;
+  }
+
+  void enter(int thread) {
+    inside_[thread] = true;
+    ++admitted_;
+    const int inside = static_cast<int>(inside_.count());
+    int passed = 0;
+    for (int other = 0; other < kMaxThreads; ++other) {
+      explorer_.require(!inside_[other] || inside <= allowance_[other], "over the limit");
+      if (ahead_of_[thread][other] && subject::outcome_of(other) == Outcome::kPending) {
+        ++passed;
+      }
+    }
+    // A waiter may be passed only if there is a permit for it too, on its way from a release.
+    explorer_.require(inside + passed <= allowance_[thread], "out of order");
+    if (highest_limit_ == 1) {
+      subject::write_guarded_data();
+    }
+  }
+
+  // A higher limit may be in force from the start of the change, and a lower one from its end.
+  void change_limit(int limit) {
+    highest_limit_ = std::max(highest_limit_, limit);
+    limit_ = std::max(limit_, limit);
+    for (int& allowance : allowance_) {
+      allowance = std::max(allowance, limit);
+    }
+    subject::resize(limit);
+    limit_ = limit;
+  }
+
+  void watch_counts() {
+    const Counts counts = subject::counts();
+    explorer_.require(counts.in_use >= 0 && counts.in_use <= highest_limit_,
+                      "wrong counts: in use, during the run");
+    admitted_earlier_ = counts.admitted;
+  }
+
+  void check_the_end() {
+    const int holders = static_cast<int>(inside_.count());
+    explorer_.require(subject::counts() == Counts{holders, 0, admitted_}, "wrong counts");
+    // A snapshot takes a caller on its way to the queue for a holder, if a shrink has just closed
+    // the room for it. Otherwise it never runs ahead.
+    const std::uint64_t slack = limit_ < highest_limit_ ? 1 : 0;
+    explorer_.require(admitted_earlier_ <= admitted_ + slack, "wrong counts: admitted went down");
+    for (int thread = 0; thread < kMaxThreads; ++thread) {
+      explorer_.require(!subject::collect_wake_up(thread), "a wake-up was left over");
+    }
+    for (int taken = holders; taken < limit_; ++taken) {
+      explorer_.require(subject::try_take(), "a permit was lost");
+    }
+    explorer_.require(!subject::try_take(), "a permit was made up");
+  }
+
+  const Scenario& scenario_;
+  Explorer& explorer_;
+  int limit_;
+  int highest_limit_;
+  std::uint64_t admitted_;
+  std::uint64_t admitted_earlier_ = 0;
+  Threads inside_;
+  Threads queued_;
+  std::array<Threads, kMaxThreads> ahead_of_{};  // Who was queued when each thread arrived.
+  std::array<int, kMaxThreads> allowance_{};     // The highest limit since each thread arrived.
+};
+
+}  // namespace
+
+void check_interleavings(int preemptions) {
+  for (const Scenario& scenario : scenarios()) {
+    // A fourth thread multiplies the schedules about as much as a further preemption does.
+    const int bound = scenario.threads.size() > 3 ? std::max(0, preemptions - 1) : preemptions;
+    Explorer explorer(scenario.name, subject::memory(), bound);
+    long long schedules = 0;
+    do {
+      Run(scenario, explorer).run();
+      ++schedules;
+    } while (explorer.next_schedule());
+    std::printf("%s: %lld schedules\n", scenario.name, schedules);
+  }
+}
+
+}  // namespace vt::model
