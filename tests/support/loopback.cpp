@@ -21,7 +21,7 @@ sockaddr_in loopback(int port) {
 
 }  // namespace
 
-int free_port() {
+int bind_free_port(int& port) {
   sockaddr_in address = loopback(0);
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -29,17 +29,30 @@ int free_port() {
   if (fd < 0 || bind(fd, generic, size) != 0 || getsockname(fd, generic, &size) != 0) {
     throw std::system_error(errno, std::generic_category(), "free_port");
   }
-  close(fd);
-  return ntohs(address.sin_port);
+  port = ntohs(address.sin_port);
+  return fd;
+}
+
+int free_port() {
+  int port = 0;
+  close(bind_free_port(port));
+  return port;
+}
+
+int connect_to(int port) {
+  const sockaddr_in address = loopback(port);
+  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (fd >= 0 && connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+    close(fd);
+    return -1;
+  }
+  return fd;
 }
 
 bool is_listening(int port) {
-  const sockaddr_in address = loopback(port);
-  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const bool connected =
-      fd >= 0 && connect(fd, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+  const int fd = connect_to(port);
   close(fd);
-  return connected;
+  return fd >= 0;
 }
 
 }  // namespace vt::test

@@ -1,0 +1,107 @@
+#include "address.hpp"
+
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+
+namespace vt::redis {
+namespace {
+
+constexpr auto kNone = std::string_view::npos;
+
+[[noreturn]] void refuse(const std::string& why) {
+  throw std::invalid_argument("url " + why +
+                              "; write redis://[[user]:password@]host[:port][/database]");
+}
+
+std::optional<int> to_number(std::string_view text, int base = 10) {
+  int number = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, number, base);
+  if (parsed.ec != std::errc() || parsed.ptr != end || text.starts_with('-')) {
+    return std::nullopt;
+  }
+  return number;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      decoded += text[at];
+      continue;
+    }
+    const std::string_view digits = text.substr(at + 1, 2);
+    const std::optional<int> byte = to_number(digits, 16);
+    if (digits.size() != 2 || !byte) {
+      refuse("has a % that two hexadecimal digits do not follow (a % itself is %25)");
+    }
+    decoded += static_cast<char>(*byte);
+    at += 2;
+  }
+  return decoded;
+}
+
+// With no colon it is a password, as redis-cli reads it.
+void parse_credentials(std::string_view text, Address& address) {
+  if (const std::size_t colon = text.find(':'); colon != kNone) {
+    address.user = percent_decode(text.substr(0, colon));
+    text.remove_prefix(colon + 1);
+  }
+  address.password = percent_decode(text);
+}
+
+void parse_host_and_port(std::string_view text, Address& address) {
+  const bool bracketed = text.starts_with('[') && text.find(']') != kNone;
+  const std::size_t colon = text.find(':', bracketed ? text.find(']') : 0);
+  if (colon != kNone) {
+    address.port = to_number(text.substr(colon + 1)).value_or(0);
+    if (address.port < 1 || address.port > 65535) {
+      refuse("has a port that is not a number from 1 to 65535");
+    }
+    text = text.substr(0, colon);
+  }
+  address.host = bracketed ? text.substr(1, text.size() - 2) : text;
+  if (address.host.empty() || address.host.find_first_of("[] \t\r\n,") != kNone) {
+    refuse("does not name one host");
+  }
+}
+
+}  // namespace
+
+std::string Address::to_string() const {
+  return (host.find(':') == kNone ? host : '[' + host + ']') + ':' + std::to_string(port);
+}
+
+Address parse_url(std::string_view url) {
+  constexpr std::string_view kScheme = "redis://";
+  if (url.starts_with("rediss://")) {
+    throw std::invalid_argument(
+        "url asks for TLS (rediss://), which is not supported; connect through a local TLS proxy");
+  }
+  if (!url.starts_with(kScheme)) {
+    refuse(url.empty() ? "is required" : "does not start with redis://");
+  }
+  url.remove_prefix(kScheme.size());
+
+  Address address;
+  if (const std::size_t at = url.rfind('@'); at != kNone) {
+    parse_credentials(url.substr(0, at), address);
+    url.remove_prefix(at + 1);
+  }
+  if (url.find_first_of("?#") != kNone) {
+    refuse("has a query or a fragment");
+  }
+  const std::size_t slash = url.find('/');
+  if (slash != kNone && slash + 1 < url.size()) {
+    const std::optional<int> database = to_number(url.substr(slash + 1));
+    if (!database) {
+      refuse("has a database that is not a number");
+    }
+    address.database = *database;
+  }
+  parse_host_and_port(url.substr(0, slash), address);
+  return address;
+}
+
+}  // namespace vt::redis

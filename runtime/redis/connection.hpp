@@ -1,0 +1,32 @@
+// A blocking connection to Redis. The only code that sees hiredis.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "address.hpp"
+
+struct redisContext;
+
+namespace vt::redis {
+
+// Every method throws std::runtime_error if Redis does not answer, or answers with an error.
+class Connection {
+ public:
+  struct Reply {
+    std::string text;
+    std::vector<long long> numbers;
+  };
+
+  // Connects, logs in and selects the database. `timeout` bounds each step, and each later call.
+  Connection(const Address& address, std::chrono::milliseconds timeout);
+
+  Reply call(const std::vector<std::string>& command);
+
+ private:
+  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+};
+
+}  // namespace vt::redis

@@ -1,0 +1,32 @@
+// Estimates how many permits a process needs, from figures that its resource keeps anyway.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <vt/resource.hpp>
+
+#include "alarm.hpp"
+
+namespace vt::redis {
+
+class Demand {
+ public:
+  // A process that has served nobody since it was short keeps asking for this long.
+  explicit Demand(std::chrono::milliseconds patience) : patience_(patience) {}
+
+  // Looks at the resource between two renewals.
+  void sample(const Stats& stats);
+
+  // The need since the last call, at most `room`. While processes take turns, only present callers
+  // count: another process is waiting for any permit that this one could spare.
+  int take(const Stats& stats, int room, bool was_short, bool taking_turns);
+
+ private:
+  std::chrono::milliseconds patience_;
+  long long peak_ = 0;
+  std::uint64_t admitted_ = 0;
+  std::uint64_t rejected_ = 0;
+  BootTime unserved_until_{};
+};
+
+}  // namespace vt::redis

@@ -1,0 +1,81 @@
+#include "leased_cap.hpp"
+
+#include <utility>
+#include <vt/detail/futex.hpp>
+
+namespace vt::redis {
+
+LeasedCap::LeasedCap(std::string name) : name_(std::move(name)) {
+  finder_ = control::on_every_resource([this](Resource& resource) {
+    if (resource.name() == name_) {
+      const std::lock_guard lock(mutex_);
+      resource_ = &resource;
+      publish(lock);
+    }
+  });
+}
+
+void LeasedCap::lease(int permits, BootTime end) {
+  const std::lock_guard lock(mutex_);
+  put(permits, 0, end, lock);
+}
+
+void LeasedCap::fall_back_to(int permits) {
+  const std::lock_guard lock(mutex_);
+  lease_->afterwards = permits;
+  publish(lock);
+}
+
+void LeasedCap::fix(int permits) {
+  const std::lock_guard lock(mutex_);
+  // The permits change before the end does, or an ended lease would come back for an instant.
+  put(permits, permits, end_, lock);
+  put(permits, permits, BootTime::max(), lock);
+}
+
+void LeasedCap::remove() {
+  const std::lock_guard lock(mutex_);
+  lease_.reset();
+  publish(lock);
+}
+
+void LeasedCap::put(int permits, int afterwards, BootTime end,
+                    const std::lock_guard<std::mutex>& held) {
+  end_ = end;
+  lease_ = detail::Lease{.permits = permits,
+                         .afterwards = afterwards,
+                         .lessor = this,
+                         .alarm = alarm_.word(),
+                         .quiet = alarm_.set(end)};
+  publish(held);
+}
+
+void LeasedCap::publish(const std::lock_guard<std::mutex>& /*held*/) {
+  if (Resource* found = resource()) {
+    detail::set_lease(*found, lease_);
+  }
+}
+
+void LeasedCap::disown() noexcept {
+  end_ = BootTime::zero();
+  alarm_.disown();
+}
+
+// At most one system call for each renewal, however many callers are short.
+void LeasedCap::on_shortage() noexcept {
+  if (!short_.load(std::memory_order_relaxed) && !short_.exchange(true)) {
+    wake();
+  }
+}
+
+void LeasedCap::sleep_until(detail::Deadline deadline) noexcept {
+  detail::futex_wait(woken_, 0, deadline);
+  woken_ = 0;
+}
+
+void LeasedCap::wake() noexcept {
+  woken_ = 1;
+  detail::futex_wake(woken_);
+}
+
+}  // namespace vt::redis

@@ -1,0 +1,64 @@
+// The cap that sharing puts on one resource, which may not exist yet.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vt/control.hpp>
+#include <vt/detail/deadline.hpp>
+#include <vt/detail/lease.hpp>
+
+#include "alarm.hpp"
+
+namespace vt::redis {
+
+// Never destroyed: callers may be looking at it at any time. One session at a time changes it.
+class LeasedCap final : public detail::Lessor {
+ public:
+  explicit LeasedCap(std::string name);
+
+  // Null until the resource's first use.
+  Resource* resource() const noexcept { return resource_.load(); }
+
+  // Admits up to `permits` calls until `end`, and then none. The previous cap is extended for an
+  // instant, so Redis must have charged for that too.
+  void lease(int permits, BootTime end);
+  // Admits up to `permits` calls, rather than none, once the present lease ends.
+  void fall_back_to(int permits);
+  // Admits up to `permits` calls, with no end.
+  void fix(int permits);
+  void remove();
+
+  // For the child of a fork: the lease is its parent's.
+  void disown() noexcept;
+
+  bool has_ended() const noexcept override { return boot_time() >= end_.load(); }
+  void on_shortage() noexcept override;
+
+  // Whether a caller has found no permit since take_shortage().
+  bool is_short() const noexcept { return short_.load(); }
+  bool take_shortage() noexcept { return short_.exchange(false); }
+
+  // Sleeps until the deadline, the first shortage, or wake(). May return early.
+  void sleep_until(detail::Deadline deadline) noexcept;
+  void wake() noexcept;
+
+ private:
+  void put(int permits, int afterwards, BootTime end, const std::lock_guard<std::mutex>& held);
+  void publish(const std::lock_guard<std::mutex>& held);
+
+  const std::string name_;
+  std::atomic<Resource*> resource_{nullptr};
+  std::atomic<BootTime> end_{BootTime::max()};
+  std::atomic<bool> short_{false};
+  std::atomic<int> woken_{0};
+
+  std::mutex mutex_;  // Guards the next two. It is taken under the registry's lock.
+  Alarm alarm_;
+  std::optional<detail::Lease> lease_;
+
+  control::Subscription finder_;
+};
+
+}  // namespace vt::redis

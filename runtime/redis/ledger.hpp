@@ -1,0 +1,61 @@
+// One process's side of renew.lua, which keeps the fleet's records in Redis.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+#include <vt/redis.hpp>
+
+#include "connection.hpp"
+
+namespace vt::redis {
+
+// What a process tells the fleet. renew.lua explains the fields.
+struct Report {
+  bool on_lease = false;  // The latest grant is still in force.
+  int cap = 0;
+  int holding = 0;
+  int need = 0;
+  int room = 0;
+  bool leaving = false;
+};
+
+struct Grant {
+  int permits = 0;
+  int total = 0;
+  int processes = 0;
+  std::chrono::milliseconds pace{};  // When to renew next.
+  bool recovering = false;
+  bool taking_turns = false;
+};
+
+class Ledger {
+ public:
+  // Does not connect yet. Throws std::invalid_argument on a bad URL.
+  Ledger(std::string_view resource, const ClusterOptions& options);
+
+  // Connects if need be. Throws std::runtime_error on any failure, and drops the connection.
+  Grant renew(const Report& report);
+
+  bool is_connected() const { return connection_.has_value(); }
+  const Address& address() const { return address_; }
+
+ private:
+  Grant run_script(const Report& report, bool new_connection);
+
+  Address address_;
+  int total_;
+  std::chrono::milliseconds lease_;
+  std::vector<std::string> keys_;
+  std::string id_;
+
+  std::optional<Connection> connection_;
+  std::string script_digest_;
+  std::uint64_t sequence_ = 0;
+  std::uint64_t answered_ = 0;  // The latest request that got a grant.
+};
+
+}  // namespace vt::redis

@@ -1,0 +1,181 @@
+// Real processes against a downstream that counts for itself. docs/cluster.md states the bounds.
+#include "redis/fleet.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "redis/proxy.hpp"
+#include "support/eventually.hpp"
+
+namespace vt::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Waits until the downstream holds `total` calls, with at least `least[n]` of them from client n.
+bool reaches(Fleet& fleet, int total, const std::vector<int>& least) {
+  return eventually([&] {
+    const Downstream::Record now = fleet.downstream.record();
+    return now.inside >= total &&
+           std::equal(least.begin(), least.end(), now.inside_of.begin(), std::less_equal());
+  });
+}
+
+// Waits until `client` has been served `calls` more times.
+bool serves(Fleet& fleet, int client, int calls) {
+  const int goal = fleet.downstream.record().served_of.at(client) + calls;
+  return eventually([&] { return fleet.downstream.record().served_of.at(client) >= goal; });
+}
+
+bool logs(const Process& worker, const std::string& text) {
+  return eventually([&] { return worker.err().find(text) != std::string::npos; });
+}
+
+// The first goes through `first_url`, if that is given.
+void start_four(Fleet& fleet, const std::string& first_url = "") {
+  fleet.add(16, first_url);
+  for (int other = 1; other < 4; ++other) {
+    fleet.add(16);
+  }
+  ASSERT_TRUE(reaches(fleet, 30, {7, 7, 7, 7}));
+}
+
+TEST(Fleet, EvenDemandIsMetEvenly) {
+  Fleet fleet({.outage_permits = 0});
+  start_four(fleet);
+  ASSERT_TRUE(serves(fleet, 0, 300));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+}
+
+TEST(Fleet, PermitsFollowDemand) {
+  Fleet fleet({.outage_permits = 0});
+  fleet.add(40);
+  fleet.add(0);
+  ASSERT_TRUE(reaches(fleet, 30, {30, 0}));
+  for (int light = 0; light < 3; ++light) {
+    fleet.add(4);
+  }
+  ASSERT_TRUE(reaches(fleet, 30, {18, 0, 4, 4, 4}));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+}
+
+TEST(Fleet, NoneStarvesWithMoreProcessesThanPermits) {
+  Fleet fleet({.permits = 2, .outage_permits = 0});
+  for (int client = 0; client < 7; ++client) {
+    fleet.add(3);
+  }
+  for (int client = 0; client < 7; ++client) {
+    EXPECT_TRUE(eventually([&] { return fleet.downstream.record().served_of.at(client) >= 15; }));
+  }
+  EXPECT_EQ(fleet.downstream.record().peak, 2);
+}
+
+TEST(Fleet, PermitsOfAKilledProcessReturn) {
+  Fleet fleet({.outage_permits = 0});
+  start_four(fleet);
+  fleet.workers[0].signal(SIGKILL);
+  ASSERT_TRUE(reaches(fleet, 30, {0, 10, 10, 10}));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+}
+
+TEST(Fleet, APausedProcessLosesItsPermitsAndRejoins) {
+  Fleet fleet({});
+  start_four(fleet);
+  fleet.workers[0].signal(SIGSTOP);
+  ASSERT_TRUE(reaches(fleet, 30, {0, 10, 10, 10}));
+  const Downstream::Record before = fleet.downstream.reset();
+  EXPECT_EQ(before.peak, 30);
+
+  fleet.workers[0].signal(SIGCONT);
+  ASSERT_TRUE(reaches(fleet, 30, {7, 7, 7, 7}));
+  // A call admitted before the pause may reach the downstream only after it.
+  EXPECT_LE(fleet.downstream.record().peak, 30 + before.peak_of[0]);
+  fleet.downstream.reset();
+  ASSERT_TRUE(serves(fleet, 0, 100));
+  EXPECT_LE(fleet.downstream.record().peak, 30);
+}
+
+// The newcomer would be the first to reach the empty Redis, since the others cannot yet.
+TEST(Fleet, ARestartedRedisDoesNotHandOutPermitsInUse) {
+  Fleet fleet({.outage_permits = 0});
+  Proxy proxy(fleet.redis.port());
+  for (int client = 0; client < 4; ++client) {
+    fleet.add(16, proxy.url());
+  }
+  ASSERT_TRUE(reaches(fleet, 30, {7, 7, 7, 7}));
+
+  proxy.set_cut(true);
+  fleet.redis.kill();
+  fleet.redis.start();
+  fleet.add(40);
+  ASSERT_TRUE(reaches(fleet, 30, {0, 0, 0, 0, 30}));
+  proxy.set_cut(false);
+  ASSERT_TRUE(reaches(fleet, 30, {6, 6, 6, 6, 6}));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+}
+
+TEST(Fleet, WithoutRedisEachRunsOnOutagePermitsAndThenRejoins) {
+  Fleet fleet({});
+  start_four(fleet);
+  fleet.redis.kill();
+  for (const Process& worker : fleet.workers) {
+    ASSERT_TRUE(logs(worker, "runs on outage_permits = 2"));
+  }
+  ASSERT_TRUE(eventually([&] {
+    const auto inside = fleet.downstream.record().inside_of;
+    return std::ranges::max(inside) <= 2 && std::ranges::count(inside, 2) == 4;
+  }));
+  EXPECT_LE(fleet.downstream.reset().peak, 30 + 4 * 2);
+  ASSERT_TRUE(serves(fleet, 0, 20));
+  EXPECT_LE(fleet.downstream.record().peak, 4 * 2);
+
+  fleet.redis.start();
+  ASSERT_TRUE(reaches(fleet, 30, {7, 7, 7, 7}));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+  EXPECT_THAT(fleet.workers[0].err(), HasSubstr("has rejoined the cluster"));
+}
+
+TEST(Fleet, AProcessThatIsCutOffAddsOnlyItsOutagePermits) {
+  Fleet fleet({});
+  Proxy proxy(fleet.redis.port());
+  start_four(fleet, proxy.url());
+  proxy.set_cut(true);
+  ASSERT_TRUE(reaches(fleet, 32, {2, 10, 10, 10}));
+  EXPECT_TRUE(logs(fleet.workers[0], "no answer in time"));
+
+  proxy.set_cut(false);
+  ASSERT_TRUE(reaches(fleet, 30, {7, 7, 7, 7}));
+  EXPECT_EQ(fleet.downstream.reset().peak, 32);
+  ASSERT_TRUE(serves(fleet, 0, 100));
+  EXPECT_LE(fleet.downstream.record().peak, 30);
+}
+
+// The lease is far longer than the test waits, so only a clean return can pass it.
+TEST(Fleet, ACleanExitReturnsPermitsAtOnce) {
+  Fleet fleet({.outage_permits = 0, .lease_ms = 600'000});
+  fleet.redis.skip_recovery("db");
+  start_four(fleet);
+  fleet.workers[0].signal(SIGTERM);
+  EXPECT_EQ(fleet.workers[0].wait().status, 0);
+  ASSERT_TRUE(reaches(fleet, 30, {0, 10, 10, 10}));
+  EXPECT_EQ(fleet.downstream.record().peak, 30);
+}
+
+TEST(Fleet, ExitReturnsPermitsThoughItDestroysNoHandle) {
+  const RedisServer redis;
+  redis.skip_recovery("db");
+  EXPECT_EQ(run({FLEET_WORKER, "exit", redis.url(), "5", "0", "600000"}).status, 0);
+  EXPECT_EQ(redis.call({"HGET", "vtlimit:v1:{db}:state", "charged"}).text, "0");
+}
+
+TEST(Fleet, AForkedChildDoesNotUseItsParentsLease) {
+  const RedisServer redis;
+  redis.skip_recovery("db");
+  EXPECT_EQ(run({FLEET_WORKER, "fork", redis.url(), "5", "0", "600000"}).out,
+            "rejected, admitted\n");
+}
+
+}  // namespace
+}  // namespace vt::test

@@ -1,0 +1,201 @@
+// The script, request by request, in a real Redis.
+#include "ledger.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+#include <random>
+
+#include "redis/redis_server.hpp"
+
+namespace vt::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A process that does as it is told. Its lease outlasts the test.
+struct Member {
+  Member(const RedisServer& redis, int total)
+      : ledger("db", {.url = redis.url(), .permits = total, .lease = 10min}), room(total) {}
+
+  redis::Grant ask() {
+    return ledger.renew(
+        {.on_lease = on_lease, .cap = cap, .holding = holding(), .need = need, .room = room});
+  }
+
+  redis::Grant renew() {
+    const redis::Grant grant = ask();
+    cap = grant.permits;
+    on_lease = true;
+    return grant;
+  }
+
+  int holding() const { return std::max(cap, running); }
+
+  redis::Ledger ledger;
+  int room;
+  int need = 0;
+  int cap = 0;
+  int running = 0;
+  bool on_lease = false;
+};
+
+class Ledger : public testing::Test {
+ protected:
+  Ledger() { redis.skip_recovery("db"); }
+
+  Member& join(int total, int need) {
+    Member& member = members.emplace_back(redis, total);
+    member.need = need;
+    member.renew();
+    return member;
+  }
+
+  std::vector<int> settle() {
+    std::vector<int> caps;
+    for (int round = 0; round < 6; ++round) {
+      caps.clear();
+      for (Member& member : members) {
+        caps.push_back(member.renew().permits);
+      }
+    }
+    return caps;
+  }
+
+  RedisServer redis;
+  std::deque<Member> members;
+};
+
+TEST_F(Ledger, SmallNeedsAreMetAndLargeOnesShareTheRest) {
+  for (const int need : {30, 30, 2, 0, 5}) {
+    join(30, need);
+  }
+  EXPECT_EQ(settle(), (std::vector{12, 11, 2, 0, 5}));
+}
+
+TEST_F(Ledger, HeadroomComesOnlyFromWhatNobodyNeeds) {
+  join(30, 0);
+  Member& busy = join(30, 4);
+  EXPECT_EQ(settle(), (std::vector{1, 8}));
+  busy.need = 30;
+  EXPECT_EQ(settle(), (std::vector{0, 30}));
+}
+
+TEST_F(Ledger, APermitMovesOnlyWhenItsCallHasEnded) {
+  Member& first = join(10, 10);
+  first.running = 10;
+  join(10, 10);
+  EXPECT_EQ(settle(), (std::vector{5, 0}));
+  first.running = 7;
+  EXPECT_EQ(settle(), (std::vector{5, 3}));
+}
+
+TEST_F(Ledger, TheSmallerTotalWinsWhileItsProcessStays) {
+  Member& large = join(30, 30);
+  Member& small = join(10, 0);
+  EXPECT_EQ(settle(), (std::vector{10, 0}));
+  small.ledger.renew({.leaving = true});
+  EXPECT_EQ(large.renew().permits, 30);
+}
+
+TEST_F(Ledger, HandlesTheLargestTotal) {
+  constexpr int kMost = std::numeric_limits<int>::max();
+  join(kMost, kMost);
+  join(kMost, kMost);
+  EXPECT_EQ(settle(), (std::vector{kMost / 2 + 1, kMost / 2}));
+}
+
+TEST_F(Ledger, AfterAnyKeyIsLostMembersOnlyKeepWhatTheyHave) {
+  for (const std::string key : {"state", "expiries", "totals", "needs", "grants", "turns"}) {
+    members.clear();
+    redis.call({"FLUSHALL"});
+    redis.skip_recovery("db");
+    join(10, 3);
+    redis.call({"DEL", "vtlimit:v1:{db}:" + key});
+    EXPECT_TRUE(join(10, 10).renew().recovering) << key;
+    EXPECT_EQ(settle(), (std::vector{6, 0})) << key;
+  }
+}
+
+TEST_F(Ledger, RecordsFromAnOldSnapshotAreNotBelieved) {
+  Member& member = join(10, 0);
+  redis.call({"SAVE"});
+  member.need = 10;
+  ASSERT_EQ(member.renew().permits, 10);
+  redis.kill();
+  redis.start();
+  EXPECT_EQ(join(10, 10).cap, 0);
+}
+
+TEST_F(Ledger, AMemberNoticesAnOldSnapshotWhereInfoIsForbidden) {
+  Member& member = join(10, 0);
+  redis.call({"SAVE"});
+  member.renew();
+  redis.kill();
+  redis.start();
+  redis.call({"ACL", "SETUSER", "default", "-info"});
+  EXPECT_THROW(member.renew(), std::runtime_error);
+  EXPECT_TRUE(member.renew().recovering);
+}
+
+// Needs change, calls linger and answers get lost, in any order.
+TEST_F(Ledger, NeverGrantsMoreThanTheTotalAndEndsFair) {
+  std::mt19937 random(7);
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(0, most)(random); };
+  constexpr int kTotal = 23;
+  for (int count = 0; count < 8; ++count) {
+    join(kTotal, 0);
+  }
+  for (int round = 0; round < 20; ++round) {
+    for (int step = 0; step < 100; ++step) {
+      Member& member = members[up_to(7)];
+      member.need = up_to(1) == 0 ? up_to(2) : up_to(kTotal);
+      member.running = up_to(member.holding());
+      up_to(4) == 0 ? member.ask() : member.renew();
+      ASSERT_LE(std::accumulate(members.begin(), members.end(), 0,
+                                [](int sum, const Member& each) { return sum + each.holding(); }),
+                kTotal);
+    }
+    for (Member& member : members) {
+      member.running = 0;
+    }
+    const std::vector<int> caps = settle();
+    for (const Member& member : members) {
+      if (member.cap < member.need) {
+        ASSERT_EQ(std::accumulate(caps.begin(), caps.end(), 0), kTotal);
+        ASSERT_GE(member.cap + 1, std::ranges::max(caps));
+      }
+    }
+  }
+}
+
+TEST(Url, GivesEachPart) {
+  const redis::Address full = redis::parse_url("redis://app:p%40ss:w/rd@[::1]:7000/3");
+  EXPECT_EQ(full.user, "app");
+  EXPECT_EQ(full.password, "p@ss:w/rd");
+  EXPECT_EQ(full.host, "::1");
+  EXPECT_EQ(full.to_string(), "[::1]:7000");
+  EXPECT_EQ(full.database, 3);
+  EXPECT_EQ(redis::parse_url("redis://localhost/").to_string(), "localhost:6379");
+  EXPECT_EQ(redis::parse_url("redis://:secret@localhost").password, "secret");
+  EXPECT_EQ(redis::parse_url("redis://secret@localhost").password, "secret");
+}
+
+TEST(Url, RefusesWhatItCannotHonourWithoutRepeatingIt) {
+  for (const char* url : {"", "localhost:6379", "rediss://:secret@localhost", "redis://:secret@",
+                          "redis://[::1", "redis://:secret@localhost:0",
+                          "redis://localhost:", "redis://localhost:65536", "redis://localhost/-1",
+                          "redis://localhost?password=secret", "redis://:secret%2@localhost"}) {
+    try {
+      redis::parse_url(url);
+      ADD_FAILURE() << url;
+    } catch (const std::invalid_argument& error) {
+      EXPECT_EQ(std::string(error.what()).find("secret"), std::string::npos);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vt::test
