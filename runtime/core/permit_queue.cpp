@@ -57,6 +57,8 @@ class PermitQueue::Change {
     grant(queue_.add_to_word(1));
   }
 
+  bool wakes_others() const { return !granted_.empty(); }
+
  private:
   PermitQueue& queue_;
   Waiters granted_;
@@ -84,14 +86,21 @@ void PermitQueue::reset(int limit) noexcept {
 Outcome PermitQueue::join(Waiter& waiter, bool claimed, int max_waiting) noexcept {
   set_detour(kCrowded, true);
   waiter.outcome = Outcome::kPending;
-  Change change(*this);
-  waiters_.push_back(waiter);
-  ++length_;
-  change.grant(claimed ? __atomic_load_n(&word, __ATOMIC_ACQUIRE) : add_to_word(-1), &waiter);
-  if (waiter.outcome == Outcome::kPending && length_ > max_waiting) {
-    change.remove(waiter, Outcome::kQueueFull);
+  for (;; claimed = false) {
+    Change change(*this);
+    waiters_.push_back(waiter);
+    ++length_;
+    change.grant(claimed ? __atomic_load_n(&word, __ATOMIC_ACQUIRE) : add_to_word(-1), &waiter);
+    if (waiter.outcome == Outcome::kPending && length_ > max_waiting) {
+      change.remove(waiter, Outcome::kQueueFull);
+    }
+    if (waiter.outcome != Outcome::kPending || !change.wakes_others()) [[likely]] {
+      return waiter.outcome;
+    }
+    // Waking a coroutine or a Boost fiber takes a mutex, on which a fiber parks. A caller waits for
+    // one thing at a time, so this one steps out of the queue until it has woken them.
+    change.remove(waiter, Outcome::kPending);
   }
-  return waiter.outcome;
 }
 
 bool PermitQueue::withdraw(Waiter& waiter, Outcome why) noexcept {

@@ -248,6 +248,26 @@ TEST(Task, ADestroyedResumerGivesUpItsWaitersPlacesAndPermits) {
   EXPECT_FALSE(queued.done());
 }
 
+// A loop's post may take a mutex, on which a fiber parks. If that fiber were already queued, its
+// grant could end the wrong park, and be lost.
+TEST(Task, IsNeverPostedByACallerThatIsItselfQueued) {
+  Limited limited(1, woven::timeout(1ms));
+  Limited patient(1, woven::kForever, limited.name());
+  int waiting_during_post = -1;
+  const Resumer resumer([&](const auto&) { waiting_during_post = limited.stats().waiting; });
+  limited([] {});
+  Permit held = limited.resource().acquire();
+  const Task task = call(patient);
+
+  // This release falls between another caller's claim and its join, which then has to grant.
+  woven::Gate* gate = limited.site().gate;
+  ASSERT_FALSE(woven::claim(*gate));
+  held.release();
+  ASSERT_EQ(waiting_during_post, -1);
+  EXPECT_THROW(woven::enter(limited.site(), woven::OnRejection::kThrow, gate, nullptr), Rejected);
+  EXPECT_EQ(waiting_during_post, 0);
+}
+
 TEST(Task, IsObservedFromWaitToRelease) {
   struct Recorder : Observer {
     void on_wait(const Event&) override { seen += "wait "; }
