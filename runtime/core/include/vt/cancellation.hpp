@@ -10,7 +10,7 @@
 
 namespace vt {
 
-// Thrown by a sleep, or a task group's spawn, that was cancelled. A cancelled wait for a permit
+// Thrown by a sleep, or a task group's join, that was cancelled. A cancelled wait for a permit
 // throws vt::Rejected.
 class VT_API Cancelled : public std::runtime_error {
  public:

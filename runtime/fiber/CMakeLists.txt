@@ -1,0 +1,22 @@
+find_package(Boost 1.81 QUIET CONFIG COMPONENTS context)
+if(NOT Boost_FOUND)
+  vtlimit_skip_component(fiber libboost-context1.81-dev)
+  return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+vtlimit_add_component(fiber ${sources})
+target_link_libraries(vtlimit_fiber PUBLIC vtlimit::core PRIVATE Boost::context ${CMAKE_DL_LIBS})
+target_compile_definitions(vtlimit_fiber PRIVATE VTLIMIT_STATIC=$<BOOL:${VTLIMIT_STATIC}>)
+
+# A fortified libc defines inline functions with the hooks' names. LTO would drop hooks that only
+# other libraries call.
+target_compile_options(vtlimit_fiber PRIVATE -U_FORTIFY_SOURCE -fno-lto)
+
+# A frame larger than the guard could otherwise step over it, into another fiber's stack.
+target_compile_options(vtlimit_fiber PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-fstack-clash-protection>)
+
+if(VTLIMIT_STATIC)
+  install(FILES static-dependencies.cmake
+    DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-fiber.cmake)
+endif()

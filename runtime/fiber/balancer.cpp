@@ -1,0 +1,136 @@
+#include "balancer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "carrier.hpp"
+#include "crew.hpp"
+
+namespace vt::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A carrier that takes longer than this between starts is worth stealing from: by one that is idle,
+// and by one that has work of its own.
+constexpr auto kSlowToIdle = 500ns;
+constexpr auto kSlowToBusy = 1ms;
+// A rate measured over less than this is noise.
+constexpr auto kShortestLook = 20us;
+constexpr std::size_t kMostMovedAtOnce = 1024;
+
+constexpr Clock::duration kShortestNap = 50us;
+constexpr Clock::duration kLongestNap = 1ms;
+// The lookout stands down when nothing has been spawned for this long.
+constexpr auto kQuiet = 10ms;
+
+}  // namespace
+
+Balancer::Balancer(Carrier& self, std::size_t carriers) : self_(self), sightings_(carriers) {}
+
+void Balancer::hand_over(std::uint64_t live) noexcept {
+  Carrier* lightest = nullptr;
+  std::uint64_t least = live;
+  for (const auto& other : self_.crew().carriers()) {
+    const std::uint64_t load = other->live() + other->tasks.size();
+    if (load < least && other->stack_error.load(std::memory_order_relaxed) == 0) {
+      lightest = other.get();
+      least = load;
+    }
+  }
+  const std::uint64_t margin = 1 + live / 16;
+  next_comparison_ = live + margin;
+  if (lightest == nullptr || live - least <= margin) {
+    return;
+  }
+  const std::size_t count = std::min(live - least, kMostMovedAtOnce);
+  if (self_.tasks.move_to(lightest->tasks, count) != 0) {
+    self_.crew().announce_tasks(*lightest);
+  }
+}
+
+bool Balancer::take_from_slow(Deadline now, Clock::duration slow) noexcept {
+  const auto& carriers = self_.crew().carriers();
+  for (std::size_t index = 0; index < carriers.size(); ++index) {
+    Carrier& other = *carriers[index];
+    const auto elapsed = now - sightings_[index].time;
+    if (&other == &self_ || elapsed < std::max<Clock::duration>(kShortestLook, slow)) {
+      continue;
+    }
+    const Sighting before = std::exchange(sightings_[index], {now, other.started.get()});
+    const auto starts = static_cast<std::int64_t>(sightings_[index].started - before.started);
+    const std::size_t half = (other.tasks.size() + 1) / 2;
+    if (half != 0 && starts * slow < elapsed &&
+        other.tasks.move_to(self_.tasks, std::min(half, kMostMovedAtOnce)) != 0) {
+      self_.crew().call_for_help();
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Balancer::steal(Deadline now) noexcept {
+  if (!take_from_slow(now, kSlowToIdle)) {
+    return false;
+  }
+  nap_ = {};
+  return true;
+}
+
+// Tasks behind a fiber that will not let go must not wait for some carrier to be idle.
+void Balancer::rescue() noexcept {
+  self_.retry_stacks();
+  if (self_.tasks.size() == 0 && sightings_.size() > 1) {
+    take_from_slow(Clock::now(), kSlowToBusy);
+  }
+}
+
+Deadline Balancer::begin_sleep(Deadline now) noexcept {
+  Crew& crew = self_.crew();
+  asleep_ = true;
+  // A spawner adds its task, then looks for sleepers. This counts itself, then looks for tasks.
+  crew.sleepers.fetch_add(1);
+  std::uint64_t spawns = 0;
+  bool waiting = false;
+  for (const auto& other : crew.carriers()) {
+    if (other.get() != &self_) {
+      spawns += other->spawned.get();
+      waiting = waiting || other->tasks.size() != 0;
+    }
+  }
+  if (std::exchange(spawns_seen_, spawns) != spawns || waiting) {
+    last_spawn_seen_ = now;
+  }
+  if (now - last_spawn_seen_ > kQuiet) {
+    nap_ = {};
+    return kNever;
+  }
+  lookout_ = !crew.has_lookout.exchange(true);
+  if (!lookout_) {
+    return kNever;
+  }
+  nap_ = std::clamp(2 * nap_, kShortestNap, kLongestNap);
+  return now + nap_;
+}
+
+void Balancer::end_sleep() noexcept {
+  Crew& crew = self_.crew();
+  if (!std::exchange(asleep_, false)) {
+    return;
+  }
+  crew.sleepers.fetch_sub(1);
+  if (std::exchange(lookout_, false)) {
+    crew.has_lookout = false;
+  }
+  // It may have been woken to look, and now have work of its own. Then another must look.
+  if (self_.has_work()) {
+    const auto has_tasks = [this](const auto& other) {
+      return other.get() != &self_ && other->tasks.size() != 0;
+    };
+    if (std::ranges::any_of(crew.carriers(), has_tasks)) {
+      crew.call_for_help();
+    }
+  }
+}
+
+}  // namespace vt::detail

@@ -1,0 +1,73 @@
+// Which carrier a task starts on. A started fiber never moves, so this is the only choice there is.
+//
+// A task is queued where it was spawned, and leaves in two ways:
+//
+// - A carrier that has clearly more live fibers than another hands it some tasks. That spreads
+// tasks
+//   that park, and leaves those that do not where their data is.
+// - An idle carrier steals from one that starts its tasks slowly. One that gets through them faster
+//   than they could cross to another core is left alone.
+//
+// While tasks are being spawned, one idle carrier is the lookout, and naps between looks. So a
+// spawn needs a system call only when there is an idle carrier and no lookout.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+#include <vt/detail/deadline.hpp>
+
+namespace vt::detail {
+
+class Carrier;
+
+class Balancer {
+ public:
+  Balancer(Carrier& self, std::size_t carriers);
+
+  void before_start(std::uint64_t live) noexcept {
+    if (live >= next_comparison_) [[unlikely]] {
+      hand_over(live);
+    }
+  }
+
+  void after_round() noexcept {
+    next_comparison_ = kFewestToCompare;
+    if (++rounds_ % kRoundsBetweenRescues == 0) [[unlikely]] {
+      rescue();
+    }
+  }
+
+  // For an idle carrier. Returns whether it took any tasks.
+  bool steal(Deadline now) noexcept;
+
+  // Call these with the carrier marked as asleep. The first returns when to look again.
+  Deadline begin_sleep(Deadline now) noexcept;
+  void end_sleep() noexcept;
+
+ private:
+  static constexpr std::uint64_t kFewestToCompare = 2;
+  static constexpr unsigned kRoundsBetweenRescues = 256;
+
+  // What another carrier had done when this one last looked.
+  struct Sighting {
+    Deadline time{};
+    std::uint64_t started = 0;
+  };
+
+  void hand_over(std::uint64_t live) noexcept;
+  void rescue() noexcept;
+  bool take_from_slow(Deadline now, Clock::duration slow) noexcept;
+
+  Carrier& self_;
+  std::uint64_t next_comparison_ = kFewestToCompare;
+  unsigned rounds_ = 0;
+  std::vector<Sighting> sightings_;
+  std::uint64_t spawns_seen_ = 0;
+  Deadline last_spawn_seen_{};
+  Clock::duration nap_{};
+  bool asleep_ = false;
+  bool lookout_ = false;
+};
+
+}  // namespace vt::detail

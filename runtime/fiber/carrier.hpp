@@ -1,0 +1,117 @@
+// One thread that runs fibers.
+//
+// A fiber is always in one place: running, in the ready queue, parked (with or without a timer), or
+// in the pool. It never changes carrier, so none of these needs a lock, and errno, mutex ownership
+// and the addresses of thread_local variables stay right across a park.
+//
+// There is no scheduler stack. A fiber that parks picks the next one itself and jumps straight to
+// it, or sleeps where it is if there is none. One whose task has ended pools itself first, and so
+// runs the next task with no switch at all.
+//
+// Work goes in rounds: collect wakes, timers and I/O; start some tasks; resume the fibers that were
+// ready. So neither new tasks nor yielding fibers can starve the other, or the timers.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <optional>
+#include <vt/fiber/scheduler.hpp>
+
+#include "balancer.hpp"
+#include "counter.hpp"
+#include "fiber_pool.hpp"
+#include "inbox.hpp"
+#include "reactor.hpp"
+#include "task_queue.hpp"
+
+namespace vt::detail {
+
+class Crew;
+
+class alignas(64) Carrier {
+ public:
+  Carrier(Crew& crew, const SchedulerOptions& options, std::size_t carriers);
+
+  // The carrier's thread. Returns when the crew stops.
+  void run() noexcept;
+
+  // These are called on the carrier's thread, the first three by the running fiber.
+  bool park(Fiber& self, Deadline deadline) noexcept;
+  bool yield(Fiber& self) noexcept;  // Returns whether another fiber ran.
+  void spawn(const Task& task);
+  void wake(Fiber& fiber) noexcept;
+
+  // The fiber whose stack the thread is on, whether or not it is inside the scheduler.
+  Fiber* fiber_on_stack() const { return on_stack_; }
+
+  // In the child of a fork, turns the calling carrier into a plain thread.
+  static void disown_thread() noexcept;
+
+  // Whether the next round will have something to run.
+  bool has_work() const noexcept;
+
+  // Lets a carrier that was refused a stack ask for one again.
+  void retry_stacks() noexcept;
+
+  Crew& crew() const { return crew_; }
+  Reactor& reactor() { return reactor_; }
+
+  // The rest may be used from any thread.
+
+  std::uint64_t live() const {
+    const std::uint64_t ended = finished.get();
+    return started.get() - ended;
+  }
+
+  Inbox inbox;
+  alignas(64) TaskQueue tasks;
+  Counter spawned;
+  Counter started;
+  Counter finished;
+  Counter parked;
+
+  // For the watchdog. The count of turns is odd while a task's code is running.
+  alignas(64) Counter turns;
+  std::atomic<const char*> running_file{""};
+  std::atomic<int> running_line{0};
+  std::atomic<int> stack_error{0};  // Why starts are being held back, as an errno; else 0.
+
+ private:
+  static void enter_fiber(boost::context::detail::transfer_t from);
+  [[noreturn]] void run_tasks(Fiber& self) noexcept;
+
+  void leave_task_code() noexcept;
+  void enter_task_code(Fiber& self) noexcept;
+  void run_others(Fiber& self) noexcept;
+  Fiber* pick() noexcept;
+  Fiber* start_task() noexcept;
+  void make_ready(Fiber& fiber) noexcept;
+  void unpark(Fiber& fiber) noexcept;
+  bool begin_round() noexcept;
+
+  // In carrier_idle.cpp.
+  void idle() noexcept;
+  bool spin(Deadline now) noexcept;
+  void sleep(Deadline now, Deadline deadline) noexcept;
+  bool can_start() const noexcept;
+
+  Crew& crew_;
+  Fiber* on_stack_ = nullptr;
+  List<Fiber, &Fiber::links> ready_;
+  std::size_t ready_count_ = 0;
+  std::size_t starts_left_ = 0;  // In this round.
+  std::size_t resumes_left_ = 0;
+  std::optional<Switcher> switcher_;
+  woven::Holds* thread_holds_ = nullptr;
+  Timers timers_;
+  FiberPool pool_;
+  Balancer balancer_;
+  Deadline next_poll_{};
+  bool worth_spinning_ = false;
+  Reactor reactor_;
+};
+
+// The carrier that this thread is, if any.
+extern constinit thread_local Carrier* current_carrier [[gnu::tls_model("initial-exec")]];
+
+}  // namespace vt::detail

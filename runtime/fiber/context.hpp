@@ -1,0 +1,76 @@
+// A switch of stacks, with the per-thread state that each stack must keep to itself.
+#pragma once
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include "stacks.hpp"
+
+namespace vt::detail {
+
+// A stack that can be suspended and resumed.
+struct Context {
+  boost::context::detail::fcontext_t saved = nullptr;
+  Stack stack;
+  void* sanitizer_fiber = nullptr;
+};
+
+// Switches between the contexts of one thread. It must be made and used on that thread.
+//
+// Boost.Context's own classes allocate, and unwind a stack to destroy it, so this uses the layer
+// below them. That layer knows nothing of C++ exceptions: without the save here, two fibers
+// parked in catch blocks would rethrow each other's exception.
+class Switcher {
+ public:
+  using Entry = void (*)(boost::context::detail::transfer_t);
+
+  Switcher();
+
+  // The thread's own stack.
+  Context& home() { return home_; }
+
+  // The thread's errno, which a caller of jump() saves before it does anything else.
+  int& error() { return *errno_; }
+
+  // Makes `context` start at `entry`, with its stack pointer at `top`. `entry` calls arrive()
+  // first.
+  static void prepare(Context& context, char* top, Entry entry);
+  static void discard(Context& context);
+  void arrive(boost::context::detail::transfer_t from) { arrive(from, nullptr); }
+
+  void jump(Context& from, Context& to) {
+    const ExceptionState exceptions = *exceptions_;
+    *exceptions_ = {};
+    void* fake_stack = nullptr;
+    if (sanitized_) [[unlikely]] {
+      tell_sanitizers(&fake_stack, to);
+    }
+    const auto transfer = boost::context::detail::jump_fcontext(to.saved, &from);
+    arrive(transfer, fake_stack);
+    *exceptions_ = exceptions;
+  }
+
+ private:
+  // The Itanium C++ ABI's __cxa_eh_globals.
+  struct ExceptionState {
+    void* caught;
+    unsigned uncaught;
+  };
+
+  void arrive(boost::context::detail::transfer_t from, void* fake_stack) {
+    auto& previous = *static_cast<Context*>(from.data);
+    previous.saved = from.fctx;
+    if (sanitized_) [[unlikely]] {
+      tell_sanitizers_of_arrival(fake_stack, previous);
+    }
+  }
+
+  static void tell_sanitizers(void** fake_stack, Context& to);
+  void tell_sanitizers_of_arrival(void* fake_stack, Context& previous);
+
+  ExceptionState* exceptions_;
+  int* errno_;
+  bool sanitized_;
+  Context home_;
+};
+
+}  // namespace vt::detail

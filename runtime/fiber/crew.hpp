@@ -1,0 +1,96 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+#include <vt/fiber/scheduler.hpp>
+
+#include "blocking_pool.hpp"
+#include "carrier.hpp"
+#include "watchdog.hpp"
+
+namespace vt::detail {
+
+// What stands behind a vt::Scheduler: its carriers, and the threads that serve them.
+class Crew {
+ public:
+  explicit Crew(const SchedulerOptions& options);
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+
+  // No fiber may be alive.
+  ~Crew();
+
+  const std::vector<std::unique_ptr<Carrier>>& carriers() const { return carriers_; }
+  Watchdog& watchdog() { return watchdog_; }
+  SchedulerStats stats() const;
+
+  // False in the child of a fork, which has none of the crew's threads.
+  bool is_in_this_process() const;
+  pid_t process() const { return process_; }
+
+  // Queues a task from a thread that is not one of the carriers.
+  void spawn_from_outside(const Task& task);
+
+  // Makes sure that an idle carrier, if there is one, will look for tasks to steal.
+  void call_for_help() noexcept {
+    if (!has_lookout.load() && sleepers.load() != 0) {
+      wake_a_sleeper();
+    }
+  }
+
+  // Tasks have been added to the queue of another thread's carrier.
+  void announce_tasks(Carrier& carrier) noexcept {
+    if (!carrier.inbox.nudge()) {
+      call_for_help();
+    }
+  }
+
+  // Waits until every task has finished.
+  void wait_until_done();
+  void notify_if_done() noexcept;
+  bool has_waiters() const { return waiters_.load() != 0; }
+  bool is_stopping() const { return stopping_.load(); }
+
+  // The first exception that has escaped from a fiber since the last take.
+  void record_escaped(const std::exception_ptr& error);
+  std::exception_ptr take_escaped();
+
+  // Hooks have their own threads, so that users' long jobs cannot hold up a name lookup.
+  BlockingPool user_pool;
+  BlockingPool hook_pool;
+
+  // See balancer.hpp.
+  alignas(64) std::atomic<int> sleepers{0};
+  std::atomic<bool> has_lookout{false};
+
+ private:
+  void wake_a_sleeper() noexcept;
+  bool is_done() const noexcept;
+  void stop() noexcept;
+
+  alignas(64) std::vector<std::unique_ptr<Carrier>> carriers_;
+  std::atomic<bool> stopping_{false};
+  const unsigned forks_;
+  const pid_t process_ = getpid();
+  Watchdog watchdog_;
+  std::vector<std::thread> threads_;
+
+  alignas(64) std::atomic<std::uint64_t> spawned_outside_{0};
+  std::atomic<int> waiters_{0};
+  std::mutex mutex_;  // Guards the next two.
+  std::condition_variable done_;
+  std::exception_ptr escaped_;
+};
+
+// The scheduler that the caller belongs to, as a fiber or as a run_blocking job. Otherwise throws
+// std::logic_error, naming `user`.
+Crew& current_crew(const char* user);
+
+}  // namespace vt::detail

@@ -1,0 +1,99 @@
+// pthread condition variables. Threads wait in glibc and fibers in the parking lot.
+#include <pthread.h>
+
+#include "hooks/libc.hpp"
+#include "hooks/mutex.hpp"
+#include "hooks/who_parks.hpp"
+
+namespace vt::detail::hooks {
+namespace {
+
+// Of glibc's __wrefs.
+constexpr unsigned kSharedBit = 1;
+constexpr unsigned kMonotonicBit = 2;
+
+bool has_flag(const pthread_cond_t* condition, unsigned flag) {
+  return (__atomic_load_n(&condition->__data.__wrefs, __ATOMIC_RELAXED) & flag) != 0;
+}
+
+int wait_on_fiber(Fiber& fiber, pthread_cond_t* condition, pthread_mutex_t* mutex, Until until) {
+  if (!until.is_valid()) {
+    return EINVAL;
+  }
+  const Deadline deadline = deadline_at(until.clock, until.time);
+  // Another process's signal cannot be seen, so its waiters wake spuriously now and then.
+  constexpr std::chrono::milliseconds kLook(2);
+  const Deadline next_look =
+      has_flag(condition, kSharedBit) ? std::min(deadline, Clock::now() + kLook) : deadline;
+  Signal signalled(fiber);
+  Parking parking(key_of(condition), signalled);
+  if (const int error = unlock_mutex(mutex); error != 0) {
+    signalled.abandon();
+    return error;
+  }
+  const bool timed_out = !signalled.wait(next_look) && next_look == deadline;
+  parking.leave();
+  const int error = lock_mutex(fiber, mutex);
+  return error == 0 && timed_out ? ETIMEDOUT : error;
+}
+
+// glibc unlocks a waiting thread's mutex without passing through the hook. For as long as that may
+// be about to happen, the first fiber in line for the mutex polls.
+class UnseenUnlock {
+ public:
+  explicit UnseenUnlock(pthread_mutex_t* mutex) : bucket_(bucket_of(key_of(mutex))) {
+    ++bucket_.unseen_unlocks;
+    unpark(key_of(mutex), 1);
+  }
+  UnseenUnlock(const UnseenUnlock&) = delete;
+  UnseenUnlock& operator=(const UnseenUnlock&) = delete;
+  ~UnseenUnlock() { --bucket_.unseen_unlocks; }
+
+ private:
+  Bucket& bucket_;
+};
+
+}  // namespace
+
+VT_HOOK int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
+  if (Fiber* fiber = parkable_fiber()) {
+    return wait_on_fiber(*fiber, condition, mutex, {});
+  }
+  const UnseenUnlock unseen(mutex);
+  return VT_LIBC(pthread_cond_wait)(condition, mutex);
+}
+
+VT_HOOK int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                   const timespec* time) {
+  if (Fiber* fiber = parkable_fiber()) {
+    const clockid_t clock = has_flag(condition, kMonotonicBit) ? CLOCK_MONOTONIC : CLOCK_REALTIME;
+    return wait_on_fiber(*fiber, condition, mutex, {clock, time});
+  }
+  const UnseenUnlock unseen(mutex);
+  return VT_LIBC(pthread_cond_timedwait)(condition, mutex, time);
+}
+
+VT_HOOK int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
+                                   clockid_t clock, const timespec* time) {
+  if (Fiber* fiber = parkable_fiber()) {
+    return wait_on_fiber(*fiber, condition, mutex, {clock, time});
+  }
+  const UnseenUnlock unseen(mutex);
+  return VT_LIBC(pthread_cond_clockwait)(condition, mutex, clock, time);
+}
+
+// Both a thread and a fiber are woken, if both wait, so that neither kind starves the other. glibc
+// goes first: a woken fiber may destroy the condition.
+VT_HOOK int pthread_cond_signal(pthread_cond_t* condition) noexcept {
+  const int result = VT_LIBC(pthread_cond_signal)(condition);
+  unpark(key_of(condition), 1);
+  return result;
+}
+
+VT_HOOK int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
+  const int result = VT_LIBC(pthread_cond_broadcast)(condition);
+  unpark(key_of(condition), kEveryone);
+  return result;
+}
+
+}  // namespace vt::detail::hooks

@@ -1,0 +1,104 @@
+// syscall(SYS_futex), through which libstdc++ waits for futures, latches, barriers, semaphores,
+// atomics and the initialisation of function-local statics.
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdarg>
+
+#include "hooks/errno_result.hpp"
+#include "hooks/libc.hpp"
+#include "hooks/parking_lot.hpp"
+#include "hooks/time.hpp"
+#include "hooks/who_parks.hpp"
+
+namespace vt::detail::hooks {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The six registers of a system call, as futex(2) reads them.
+struct Call {
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  int* word() const { return reinterpret_cast<int*>(arguments[0]); }
+  const timespec* time() const { return reinterpret_cast<const timespec*>(arguments[3]); }
+  // NOLINTEND(performance-no-int-to-ptr)
+  int operation() const { return static_cast<int>(arguments[1]) & FUTEX_CMD_MASK; }
+  bool has_flag(int flag) const { return (arguments[1] & flag) != 0; }
+  int value() const { return static_cast<int>(arguments[2]); }
+  bool matches_any() const { return static_cast<unsigned>(arguments[5]) == FUTEX_BITSET_MATCH_ANY; }
+
+  bool is_wait() const {
+    const bool plain =
+        operation() == FUTEX_WAIT || (operation() == FUTEX_WAIT_BITSET && matches_any());
+    return plain && word() != nullptr && (time() == nullptr || is_valid_duration(*time()));
+  }
+
+  long forward(long number) const {
+    return VT_LIBC(syscall)(number, arguments[0], arguments[1], arguments[2], arguments[3],
+                            arguments[4], arguments[5]);
+  }
+
+  std::array<long, 6> arguments;
+};
+
+long wait_on_fiber(Fiber& fiber, const Call& call) {
+  const clockid_t clock = call.has_flag(FUTEX_CLOCK_REALTIME) ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+  const Deadline deadline =
+      call.operation() == FUTEX_WAIT ? deadline_in(call.time()) : deadline_at(clock, call.time());
+  // Without the private flag the waker could be another process. libstdc++ leaves the flag out
+  // needlessly, so such words are looked at only rarely.
+  Backoff backoff(250ms, 2s);
+  for (bool first = true;; first = false) {
+    Signal woken(fiber);
+    const Parking parking(key_of(call.word()), woken);
+    if (__atomic_load_n(call.word(), __ATOMIC_SEQ_CST) != call.value()) {
+      return woken.abandon() || !first ? 0 : fail(EAGAIN);
+    }
+    if (woken.wait(call.has_flag(FUTEX_PRIVATE_FLAG) ? deadline : backoff.next(deadline))) {
+      return 0;
+    }
+    if (has_passed(deadline)) {
+      return fail(ETIMEDOUT);
+    }
+  }
+}
+
+}  // namespace
+
+VT_HOOK long syscall(long number, ...) noexcept {
+  Call call{};
+  va_list list;
+  va_start(list, number);
+  for (long& argument : call.arguments) {
+    argument = va_arg(list, long);
+  }
+  va_end(list);
+  if (number != SYS_futex) {
+    return call.forward(number);
+  }
+  if (Fiber* fiber = parkable_fiber(); fiber != nullptr && call.is_wait()) {
+    return wait_on_fiber(*fiber, call);
+  }
+
+  // The kernel goes first, which also orders the caller's store before the look for fibers.
+  const long result = call.forward(number);
+  if (result < 0) {
+    return result;
+  }
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  switch (call.operation()) {
+    case FUTEX_WAKE:
+    case FUTEX_WAKE_BITSET:
+      return result + unpark(key_of(call.word()), call.value(), Wake::kFromSignalHandler).count;
+    case FUTEX_REQUEUE:
+    case FUTEX_CMP_REQUEUE:
+    case FUTEX_WAKE_OP:
+      return result + unpark(key_of(call.word()), kEveryone, Wake::kFromSignalHandler).count;
+    default:
+      return result;
+  }
+}
+
+}  // namespace vt::detail::hooks

@@ -1,0 +1,61 @@
+// The hooks define libc's blocking functions again, so that the dynamic linker sends the whole
+// process's calls here. On a plain thread each passes straight through; on a fiber it parks.
+// This header reaches the functions that they replace.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <vt/woven.hpp>
+
+// clang-format off
+#define VT_HOOKED_FUNCTIONS(X)                                                                     \
+  X(read) X(readv) X(recv) X(recvfrom) X(recvmsg) X(recvmmsg)                                      \
+  X(write) X(writev) X(send) X(sendto) X(sendmsg) X(sendmmsg) X(sendfile) X(sendfile64)            \
+  X(__read_chk) X(__recv_chk) X(__recvfrom_chk) X(__poll_chk) X(__ppoll_chk)                       \
+  X(accept) X(accept4) X(connect) X(close)                                                         \
+  X(poll) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait)                               \
+  X(sleep) X(usleep) X(nanosleep) X(clock_nanosleep) X(sched_yield)                                \
+  X(getaddrinfo) X(getnameinfo) X(gethostbyname_r) X(gethostbyname2_r) X(gethostbyaddr_r)          \
+  X(pthread_mutex_lock) X(pthread_mutex_trylock) X(pthread_mutex_timedlock)                        \
+  X(pthread_mutex_clocklock) X(pthread_mutex_unlock)                                               \
+  X(pthread_cond_wait) X(pthread_cond_timedwait) X(pthread_cond_clockwait)                         \
+  X(pthread_cond_signal) X(pthread_cond_broadcast)                                                 \
+  X(pthread_rwlock_rdlock) X(pthread_rwlock_timedrdlock) X(pthread_rwlock_clockrdlock)             \
+  X(pthread_rwlock_wrlock) X(pthread_rwlock_timedwrlock) X(pthread_rwlock_clockwrlock)             \
+  X(pthread_rwlock_unlock)                                                                         \
+  X(sem_wait) X(sem_timedwait) X(sem_clockwait) X(sem_post)                                        \
+  X(pthread_once) X(pthread_join) X(syscall)
+
+// The function that the hook of this name replaces.
+#define VT_LIBC(name) \
+  (reinterpret_cast<decltype(&::name)>(::vt::detail::hooks::next_of(::vt::detail::hooks::Hook::name)))
+// clang-format on
+
+// Starts the definition of a hook.
+#define VT_HOOK extern "C" VT_API
+
+namespace vt::detail::hooks {
+
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
+#define VT_ENUMERATOR(name) name,
+enum class Hook { VT_HOOKED_FUNCTIONS(VT_ENUMERATOR) kCount };
+#undef VT_ENUMERATOR
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
+
+inline constexpr auto kHookCount = static_cast<std::size_t>(Hook::kCount);
+
+// Filled on first use, since other libraries call hooks before this one is initialised.
+extern constinit std::array<std::atomic<void*>, kHookCount> next_functions;
+
+void* resolve(Hook hook) noexcept;
+
+inline void* next_of(Hook hook) noexcept {
+  void* next = next_functions[static_cast<std::size_t>(hook)].load(std::memory_order_relaxed);
+  return __builtin_expect(next != nullptr, 1) ? next : resolve(hook);
+}
+
+// Throws std::runtime_error, with the cause, unless the process's calls do reach the hooks.
+void require_bound();
+
+}  // namespace vt::detail::hooks

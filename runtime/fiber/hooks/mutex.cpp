@@ -1,0 +1,149 @@
+// pthread mutexes, and so std::mutex and its kin. They stay glibc's, so threads and fibers share
+// them.
+#include "hooks/mutex.hpp"
+
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstring>
+
+#include "carrier.hpp"
+#include "hooks/libc.hpp"
+#include "hooks/who_parks.hpp"
+
+namespace vt::detail::hooks {
+namespace {
+
+// Of glibc's __kind, whose layout the static initialisers make part of its ABI.
+constexpr int kTypeMask = 3;
+constexpr int kRobustBit = 16;
+constexpr int kSharedBit = 128;
+
+constexpr int kSpins = 40;
+
+int kind_of(const pthread_mutex_t* mutex) {
+  return __atomic_load_n(&mutex->__data.__kind, __ATOMIC_RELAXED);
+}
+
+// glibc knows which thread owns a recursive or error-checking mutex, but a thread has many fibers.
+// Which one is kept in four bytes that only the other types use. Stacks are far enough apart for
+// that to tell them apart.
+std::uint32_t tag_of(const Fiber& fiber) {
+  return static_cast<std::uint32_t>(key_of(&fiber) >> 16);
+}
+
+void* tag_place(pthread_mutex_t* mutex) {
+  return reinterpret_cast<char*>(mutex) + offsetof(pthread_mutex_t, __data.__spins);
+}
+
+bool is_tagged_by(pthread_mutex_t* mutex, const Fiber& fiber) {
+  const std::uint32_t tag = tag_of(fiber);
+  return std::memcmp(tag_place(mutex), &tag, sizeof tag) == 0;
+}
+
+[[gnu::noinline]] int take_ownership(Fiber& fiber, pthread_mutex_t* mutex, int result) {
+  if (result != 0 && result != EOWNERDEAD) {
+    return result;
+  }
+  if (mutex->__data.__count > 1 && !is_tagged_by(mutex, fiber)) {
+    VT_LIBC(pthread_mutex_unlock)(mutex);
+    return EBUSY;
+  }
+  const std::uint32_t tag = tag_of(fiber);
+  std::memcpy(tag_place(mutex), &tag, sizeof tag);
+  return result;
+}
+
+inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
+  const int type = kind_of(mutex) & kTypeMask;
+  const int result = VT_LIBC(pthread_mutex_trylock)(mutex);
+  if (type == PTHREAD_MUTEX_RECURSIVE || type == PTHREAD_MUTEX_ERRORCHECK) [[unlikely]] {
+    // A robust error-checking mutex says EDEADLK to any fiber of the owning thread.
+    return take_ownership(fiber, mutex, result == EDEADLK ? EBUSY : result);
+  }
+  return result;
+}
+
+bool is_held_by_this_thread(const pthread_mutex_t* mutex) {
+  // Carriers never change their id: the child of a fork is not one.
+  constinit static thread_local pid_t self = 0;
+  if (self == 0) {
+    self = gettid();
+  }
+  return __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED) == self;
+}
+
+[[gnu::noinline]] int wait_for_mutex(Fiber& fiber, pthread_mutex_t* mutex, Until until) {
+  const int kind = kind_of(mutex);
+  if (!is_held_by_this_thread(mutex)) {
+    // Most critical sections are shorter than a park and a wake from another core.
+    for (int spin = 0; spin < kSpins && !may_have_parked(key_of(mutex)); ++spin) {
+      __builtin_ia32_pause();
+      if (__atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED) != 0) {
+        continue;
+      }
+      if (const int result = try_lock(fiber, mutex); result != EBUSY) {
+        return result;
+      }
+    }
+  } else if ((kind & kTypeMask) == PTHREAD_MUTEX_ERRORCHECK && is_tagged_by(mutex, fiber)) {
+    return EDEADLK;
+  }
+  return contend(fiber, key_of(mutex), until, (kind & (kSharedBit | kRobustBit)) != 0,
+                 [&] { return try_lock(fiber, mutex); });
+}
+
+// A fiber that unlocks and locks again without parking would keep the mutex from its own carrier's
+// fibers for ever. So it steps aside for one that has already lost a turn.
+[[gnu::noinline]] void wake_next_owner(Key key, Fiber* fiber) {
+  if (unpark(key, 1).one_had_lost_a_turn && fiber != nullptr) {
+    fiber->carrier.yield(*fiber);
+  }
+}
+
+}  // namespace
+
+int lock_mutex(Fiber& fiber, pthread_mutex_t* mutex, Until until) {
+  const int result = try_lock(fiber, mutex);
+  return result != EBUSY ? result : wait_for_mutex(fiber, mutex, until);
+}
+
+int unlock_mutex(pthread_mutex_t* mutex) {
+  const int result = VT_LIBC(pthread_mutex_unlock)(mutex);
+  unpark(key_of(mutex), 1);
+  return result;
+}
+
+VT_HOOK int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr ? lock_mutex(*fiber, mutex) : VT_LIBC(pthread_mutex_lock)(mutex);
+}
+
+VT_HOOK int pthread_mutex_trylock(pthread_mutex_t* mutex) noexcept {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr ? try_lock(*fiber, mutex) : VT_LIBC(pthread_mutex_trylock)(mutex);
+}
+
+VT_HOOK int pthread_mutex_timedlock(pthread_mutex_t* mutex, const timespec* time) noexcept {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr ? lock_mutex(*fiber, mutex, {CLOCK_REALTIME, time})
+                          : VT_LIBC(pthread_mutex_timedlock)(mutex, time);
+}
+
+VT_HOOK int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock,
+                                    const timespec* time) noexcept {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && is_wall_or_steady(clock)
+             ? lock_mutex(*fiber, mutex, {clock, time})
+             : VT_LIBC(pthread_mutex_clocklock)(mutex, clock, time);
+}
+
+VT_HOOK int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
+  const int result = VT_LIBC(pthread_mutex_unlock)(mutex);
+  if (may_have_parked(key_of(mutex))) [[unlikely]] {
+    wake_next_owner(key_of(mutex), parkable_fiber());
+  }
+  return result;
+}
+
+}  // namespace vt::detail::hooks

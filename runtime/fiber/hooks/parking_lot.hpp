@@ -1,0 +1,104 @@
+// Queues of fibers, found by a key: the address of the lock that they wait for, or a descriptor.
+//
+// A waiter joins first and then tests its condition; a waker changes the condition and then looks.
+// So one of them always sees the other. A waker that finds nobody has paid for one load.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <climits>
+#include <cstdint>
+#include <vt/detail/lock.hpp>
+
+#include "fiber.hpp"
+#include "signal.hpp"
+
+namespace vt::detail::hooks {
+
+using Key = std::uintptr_t;
+
+inline Key key_of(const volatile void* address) {
+  return reinterpret_cast<Key>(address);
+}
+
+// No address in user space has the top bit.
+inline Key key_of_descriptor(int fd) {
+  return ~static_cast<Key>(static_cast<unsigned>(fd));
+}
+
+inline constexpr int kEveryone = INT_MAX;
+
+enum class Wake {
+  kPlain,
+  kFromSignalHandler,  // Perhaps from one: the call is async-signal-safe.
+  kClosed,             // The descriptor is going away.
+};
+
+// A fiber's place in the queue of one key.
+class Parking {
+ public:
+  // One that has lost its turn before goes to the front.
+  Parking(Key key, Signal& signal, bool lost_a_turn = false) noexcept;
+  Parking(const Parking&) = delete;
+  Parking& operator=(const Parking&) = delete;
+  ~Parking() { leave(); }
+
+  // Returns whether a waker gave Wake::kClosed.
+  bool leave() noexcept;
+
+ private:
+  friend struct Bucket;
+
+  Key key_;
+  Signal& signal_;
+  bool lost_a_turn_;
+  bool closed_ = false;
+  std::atomic<bool> queued_{true};
+  Parking* next_ = this;  // A ring of those with this key.
+  Parking* previous_ = this;
+  Parking* next_key_ = nullptr;  // In the first of a ring, the first of the bucket's next ring.
+};
+
+struct Woken {
+  int count = 0;
+  bool one_had_lost_a_turn = false;
+};
+
+struct Bucket {
+  void add(Parking& parking) noexcept;
+  void remove(Parking& parking) noexcept;
+  Woken wake(Key key, int count, Wake how) noexcept;
+
+  Lock lock;
+  // Threads in pthread_cond_wait with a mutex of this bucket, which glibc unlocks unseen.
+  std::atomic<int> unseen_unlocks{0};
+  std::atomic<Parking*> first{nullptr};
+
+ private:
+  Parking* find(Key key, Parking*& before) const noexcept;
+  void link_after(Parking* before, Parking* ring) noexcept;
+  void unlink(Parking& parking) noexcept;
+};
+
+inline constexpr int kBucketBits = 15;
+extern constinit std::array<Bucket, 1U << kBucketBits> buckets;
+
+inline Bucket& bucket_of(Key key) {
+  return buckets[key * 0x9e3779b97f4a7c15U >> (64 - kBucketBits)];
+}
+
+// The change to the condition must have been an atomic read-modify-write, or be followed by a
+// fence.
+inline bool may_have_parked(Key key) {
+  return bucket_of(key).first.load() != nullptr;
+}
+
+// Wakes up to `count` of the key's fibers, oldest first.
+inline Woken unpark(Key key, int count, Wake how = Wake::kPlain) noexcept {
+  return may_have_parked(key) ? bucket_of(key).wake(key, count, how) : Woken{};
+}
+
+// Has the child of a fork start with no waiters: their fibers are the parent's.
+void prepare_parking_lot_for_fork();
+
+}  // namespace vt::detail::hooks

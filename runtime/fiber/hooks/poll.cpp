@@ -1,0 +1,186 @@
+// poll, select and epoll_wait. Each asks libc with a zero timeout, so results are libc's own, and
+// parks between asks. A signal mask applies during the asks only.
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "hooks/descriptors.hpp"
+#include "hooks/errno_result.hpp"
+#include "hooks/fortified.hpp"
+#include "hooks/libc.hpp"
+#include "hooks/time.hpp"
+#include "hooks/who_parks.hpp"
+
+namespace vt::detail::hooks {
+namespace {
+
+constexpr timespec kNoTime{};
+
+template <class Ask>
+int ask_until(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline, Ask ask) {
+  return keeping_errno([&] {
+    for (;;) {
+      const int ready = ask();
+      if (ready != 0 || has_passed(deadline)) {
+        return ready;
+      }
+      wait_for_any(fiber, descriptors, deadline);
+    }
+  });
+}
+
+int poll_on_fiber(Fiber& fiber, pollfd* descriptors, nfds_t count, Deadline deadline,
+                  const sigset_t* mask = nullptr) {
+  return ask_until(fiber, {descriptors, count}, deadline, [=] {
+    return mask == nullptr ? VT_LIBC(poll)(descriptors, count, 0)
+                           : VT_LIBC(ppoll)(descriptors, count, &kNoTime, mask);
+  });
+}
+
+bool is_a_wait(const timespec* timeout) {
+  return timeout == nullptr || (is_valid_duration(*timeout) && nanoseconds_of(*timeout) != 0);
+}
+
+// The three sets of a select, which each ask overwrites.
+class Selection {
+ public:
+  Selection(int count, std::array<fd_set*, 3> sets) : sets_(sets) {
+    for (int fd = 0; fd < count; ++fd) {
+      int events = 0;
+      for (std::size_t kind = 0; kind < sets_.size(); ++kind) {
+        if (sets_[kind] != nullptr && (word(kind, fd) & bit(fd)) != 0) {
+          events |= kEvents[kind];
+        }
+      }
+      if (events != 0) {
+        wanted_.push_back({fd, static_cast<short>(events), 0});
+      }
+    }
+  }
+
+  std::span<const pollfd> wanted() const { return wanted_; }
+
+  void restore() {
+    for (const pollfd& each : wanted_) {
+      for (std::size_t kind = 0; kind < sets_.size(); ++kind) {
+        if ((each.events & kEvents[kind]) != 0) {
+          word(kind, each.fd) |= bit(each.fd);
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr std::array kEvents{POLLIN, POLLOUT, POLLPRI};
+
+  // Not FD_SET: a caller may pass sets larger than an fd_set.
+  unsigned long& word(std::size_t kind, int fd) {
+    return reinterpret_cast<unsigned long*>(sets_[kind])[fd / NFDBITS];
+  }
+  static unsigned long bit(int fd) { return 1UL << (fd % NFDBITS); }
+
+  std::array<fd_set*, 3> sets_;
+  std::vector<pollfd> wanted_;
+};
+
+int select_on_fiber(Fiber& fiber, int count, std::array<fd_set*, 3> sets, Deadline deadline,
+                    const sigset_t* mask) {
+  Selection selection(count, sets);
+  return ask_until(fiber, selection.wanted(), deadline, [&] {
+    selection.restore();
+    return VT_LIBC(pselect)(count, sets[0], sets[1], sets[2], &kNoTime, mask);
+  });
+}
+
+int epoll_on_fiber(Fiber& fiber, int fd, epoll_event* events, int count, int timeout,
+                   const sigset_t* mask) {
+  const pollfd wanted{fd, POLLIN, 0};
+  return ask_until(fiber, {&wanted, 1}, deadline_in_milliseconds(timeout),
+                   [=] { return VT_LIBC(epoll_pwait)(fd, events, count, 0, mask); });
+}
+
+}  // namespace
+
+VT_HOOK int poll(pollfd* descriptors, nfds_t count, int timeout) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && timeout != 0
+             ? poll_on_fiber(*fiber, descriptors, count, deadline_in_milliseconds(timeout))
+             : VT_LIBC(poll)(descriptors, count, timeout);
+}
+
+VT_HOOK int ppoll(pollfd* descriptors, nfds_t count, const timespec* timeout,
+                  const sigset_t* mask) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && is_a_wait(timeout)
+             ? poll_on_fiber(*fiber, descriptors, count, deadline_in(timeout), mask)
+             : VT_LIBC(ppoll)(descriptors, count, timeout, mask);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+VT_HOOK int __poll_chk(pollfd* descriptors, nfds_t count, int timeout, size_t room) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && timeout != 0 && count <= room / sizeof(pollfd)
+             ? poll_on_fiber(*fiber, descriptors, count, deadline_in_milliseconds(timeout))
+             : VT_LIBC(__poll_chk)(descriptors, count, timeout, room);
+}
+
+VT_HOOK int __ppoll_chk(pollfd* descriptors, nfds_t count, const timespec* timeout,
+                        const sigset_t* mask, size_t room) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && is_a_wait(timeout) && count <= room / sizeof(pollfd)
+             ? poll_on_fiber(*fiber, descriptors, count, deadline_in(timeout), mask)
+             : VT_LIBC(__ppoll_chk)(descriptors, count, timeout, mask, room);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+// As on Linux, `timeout` is left holding the time that was not used.
+VT_HOOK int select(int count, fd_set* readable, fd_set* writable, fd_set* exceptional,
+                   timeval* timeout) {
+  Fiber* fiber = parkable_fiber();
+  const bool waits =
+      timeout == nullptr || (timeout->tv_sec >= 0 && timeout->tv_usec >= 0 && timerisset(timeout));
+  if (fiber == nullptr || !waits) {
+    return VT_LIBC(select)(count, readable, writable, exceptional, timeout);
+  }
+  using Exact = std::chrono::duration<long double, std::micro>;
+  const Deadline deadline =
+      timeout == nullptr
+          ? kNever
+          : deadline_after(woven::timeout(Exact(timeout->tv_sec * 1e6L + timeout->tv_usec)));
+  const int ready =
+      select_on_fiber(*fiber, count, {readable, writable, exceptional}, deadline, nullptr);
+  if (deadline != kNever) {
+    const long left = std::max(0L, (deadline - Clock::now()).count() / 1000);
+    *timeout = {left / 1'000'000, left % 1'000'000};
+  }
+  return ready;
+}
+
+VT_HOOK int pselect(int count, fd_set* readable, fd_set* writable, fd_set* exceptional,
+                    const timespec* timeout, const sigset_t* mask) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && is_a_wait(timeout)
+             ? select_on_fiber(*fiber, count, {readable, writable, exceptional},
+                               deadline_in(timeout), mask)
+             : VT_LIBC(pselect)(count, readable, writable, exceptional, timeout, mask);
+}
+
+VT_HOOK int epoll_wait(int fd, epoll_event* events, int count, int timeout) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && timeout != 0
+             ? epoll_on_fiber(*fiber, fd, events, count, timeout, nullptr)
+             : VT_LIBC(epoll_wait)(fd, events, count, timeout);
+}
+
+VT_HOOK int epoll_pwait(int fd, epoll_event* events, int count, int timeout, const sigset_t* mask) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && timeout != 0 ? epoll_on_fiber(*fiber, fd, events, count, timeout, mask)
+                                          : VT_LIBC(epoll_pwait)(fd, events, count, timeout, mask);
+}
+
+}  // namespace vt::detail::hooks

@@ -1,0 +1,96 @@
+#include "inbox.hpp"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+#include <vt/detail/futex.hpp>
+
+#include "fiber.hpp"
+
+namespace vt::detail {
+namespace {
+
+// A futex is 32 bits. The low half of a fiber's address is never a mark, since fibers are aligned.
+std::atomic<int>& low_half(std::atomic<std::uintptr_t>& word) {
+  return reinterpret_cast<std::atomic<int>&>(word);
+}
+
+Fiber* fiber_at(std::uintptr_t word) {
+  return reinterpret_cast<Fiber*>(word);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+Inbox::Inbox() : bell_(eventfd(0, EFD_CLOEXEC)) {
+  if (bell_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "vt::Scheduler: eventfd");
+  }
+}
+
+// A sender may still be about to ring, and must not write to a descriptor that has been reused.
+Inbox::~Inbox() {
+  eventfd_t rings = 0;
+  while (rings_owed_ > 0 && TEMP_FAILURE_RETRY(eventfd_read(bell_, &rings)) == 0) {
+    rings_owed_ -= rings;
+  }
+  close(bell_);
+}
+
+void Inbox::ring(std::uintptr_t replaced, std::atomic<std::uintptr_t>& word, int bell) noexcept {
+  if (replaced == kOnFutex) {
+    futex_wake(low_half(word));
+  } else if (replaced == kOnBell) {
+    eventfd_write(bell, 1);
+  }
+}
+
+void Inbox::deliver(Fiber& fiber) noexcept {
+  const int bell = bell_;
+  std::uintptr_t seen = 0;
+  do {
+    fiber.next_in_inbox = is_mark(seen) ? nullptr : fiber_at(seen);
+  } while (!word_.compare_exchange_weak(seen, reinterpret_cast<std::uintptr_t>(&fiber),
+                                        std::memory_order_acq_rel, std::memory_order_relaxed));
+  ring(seen, word_, bell);
+}
+
+bool Inbox::nudge() noexcept {
+  const int bell = bell_;
+  std::uintptr_t seen = word_.load();
+  if (!is_mark(seen) || !word_.compare_exchange_strong(seen, 0)) {
+    return false;
+  }
+  ring(seen, word_, bell);
+  return true;
+}
+
+Fiber* Inbox::take_all() noexcept {
+  Fiber* newest = fiber_at(word_.exchange(0, std::memory_order_acquire));
+  Fiber* oldest = nullptr;
+  while (Fiber* fiber = newest) {
+    newest = std::exchange(fiber->next_in_inbox, oldest);
+    oldest = fiber;
+  }
+  return oldest;
+}
+
+bool Inbox::begin_sleep(Sleep how) noexcept {
+  std::uintptr_t empty = 0;
+  return word_.compare_exchange_strong(empty, how);
+}
+
+void Inbox::wait_on_futex(Deadline deadline) noexcept {
+  futex_wait(low_half(word_), kOnFutex, deadline);
+}
+
+void Inbox::end_sleep(Sleep how) noexcept {
+  std::uintptr_t mark = how;
+  if (!word_.compare_exchange_strong(mark, 0) && how == kOnBell) {
+    ++rings_owed_;
+  }
+}
+
+}  // namespace vt::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <utility>
+#include <vt/detail/deadline.hpp>
+#include <vt/fiber/scheduler.hpp>
+
+namespace vt {
+
+// Runs tasks as fibers, at most so many at a time. It is the submitter that waits, before its task
+// exists, so memory stays flat however long the input is.
+//
+// Cancelling a group ends its tasks' waits for permits and their vt::sleep_for calls, and drops the
+// tasks that have not started. A group is cancelled along with the task or CancelScope it is made
+// in.
+class VT_API TaskGroup {
+ public:
+  enum class OnError {
+    cancel,      // The first failure cancels the group, and join throws it.
+    keep_going,  // A failure is counted, and touches no other task.
+  };
+
+  struct Counts {
+    std::uint64_t succeeded = 0;
+    std::uint64_t failed = 0;
+    std::uint64_t cancelled = 0;  // Dropped before they started, or ended by the cancellation.
+  };
+
+  // On a fiber. Throws std::logic_error on a plain thread, which names its scheduler instead.
+  explicit TaskGroup(std::ptrdiff_t max_in_flight, OnError on_error = OnError::cancel);
+  TaskGroup(Scheduler& scheduler, std::ptrdiff_t max_in_flight, OnError on_error = OnError::cancel);
+  TaskGroup(const TaskGroup&) = delete;
+  TaskGroup& operator=(const TaskGroup&) = delete;
+
+  // Waits for the tasks, after cancelling them if an exception is unwinding the stack. An error
+  // that no join has thrown is logged.
+  ~TaskGroup();
+
+  // Waits for a slot and starts `function`, from any fiber or thread. Returns false, and drops
+  // `function`, once the group is cancelled.
+  template <class Function>
+  bool spawn(Function&& function, detail::Origin origin = detail::Origin::here()) {
+    if (!take_slot()) {
+      return false;
+    }
+    try {
+      auto task = detail::Task::of(std::forward<Function>(function), origin);
+      submit(task);
+    } catch (...) {
+      return_slot();
+      throw;
+    }
+    return true;
+  }
+
+  // Waits for every task. Throws the first failure, unless the group keeps going, and vt::Cancelled
+  // if the group was cancelled from outside.
+  void join() { join_within(woven::kForever); }
+
+  // The same, but returns false, with the tasks still running, if time runs out first.
+  template <class Rep, class Period>
+  [[nodiscard]] bool join(const std::chrono::duration<Rep, Period>& timeout) {
+    return join_within(woven::timeout(timeout));
+  }
+
+  template <class Clock, class Duration>
+  [[nodiscard]] bool join(const std::chrono::time_point<Clock, Duration>& deadline) {
+    return join_within(detail::timeout_until(deadline));
+  }
+
+  // From any fiber or thread. It is final.
+  void cancel() noexcept;
+  bool is_cancelled() const noexcept;
+
+  Counts counts() const noexcept;
+  std::exception_ptr first_error() const;
+
+ private:
+  bool take_slot();
+  void return_slot() noexcept;
+  void submit(detail::Task& task);
+  bool join_within(long long timeout);
+
+  std::unique_ptr<detail::GroupState> state_;
+};
+
+}  // namespace vt

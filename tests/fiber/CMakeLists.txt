@@ -1,0 +1,3 @@
+vtlimit_add_test(fiber
+  SOURCES scheduler_test.cpp task_group_test.cpp locks_test.cpp io_test.cpp faults_test.cpp
+  LIBRARIES vtlimit::fiber)

@@ -1,0 +1,383 @@
+// Each scenario runs on plain threads, where calls go straight to libc, and on the fibers of one
+// carrier, where a call that does not park is a deadlock. The two must record the same.
+#include <fcntl.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <functional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "fiber/fixture.hpp"
+#include "support/eventually.hpp"
+#include "support/scratch.hpp"
+
+namespace vt::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Stage {
+ public:
+  explicit Stage(Scheduler* scheduler) : scheduler_(scheduler) {}
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage() {
+    for (const int fd : opened_) {
+      close(fd);
+    }
+  }
+
+  // Notes a call's result and errno, which a call that succeeds must leave as it was.
+  void note(const char* text, const std::function<long()>& call) {
+    errno = EDOM;
+    const long result = call();
+    const int error = errno;
+    record.push_back(std::string(text) + " = " + std::to_string(result) + ", " +
+                     strerrorname_np(error));
+  }
+
+  // Runs `waiter`, and `peer` beside it. On fibers, `peer` can only start once `waiter` has parked.
+  void together(const std::function<void()>& waiter, const std::function<void()>& peer) {
+    if (scheduler_ == nullptr) {
+      const std::jthread thread(peer);
+      waiter();
+      return;
+    }
+    TaskGroup group(1);
+    group.spawn(peer);
+    waiter();
+    group.join();
+  }
+
+  int keep(int fd) { return opened_.emplace_back(fd); }
+
+  std::array<int, 2> sockets(int type = SOCK_STREAM) {
+    std::array<int, 2> ends{};
+    socketpair(AF_UNIX, type, 0, ends.data());
+    return {keep(ends[0]), keep(ends[1])};
+  }
+
+  std::array<int, 2> pipe(int flags = 0) {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe2(ends.data(), flags), 0);
+    return {keep(ends[0]), keep(ends[1])};
+  }
+
+  // The next two take no RWF_NOWAIT.
+  std::array<int, 2> named_pipe() {
+    const Scratch scratch;
+    const std::string path = scratch / "pipe";
+    mkfifo(path.c_str(), S_IRUSR | S_IWUSR);
+    return {keep(open(path.c_str(), O_RDWR)), keep(open(path.c_str(), O_WRONLY))};
+  }
+
+  std::array<int, 2> terminal() {
+    const int master = keep(posix_openpt(O_RDWR | O_NOCTTY));
+    unlockpt(master);
+    return {master, keep(open(ptsname(master), O_RDWR | O_NOCTTY))};
+  }
+
+  std::vector<std::string> record;
+
+ private:
+  Scheduler* scheduler_;
+  std::vector<int> opened_;
+};
+
+#define NOTE(call) stage.note(#call, [&]() -> long { return call; })
+
+void expect_as_libc(const std::function<void(Stage&)>& scenario) {
+  Stage plain(nullptr);
+  scenario(plain);
+  Scheduler scheduler({.carriers = 1, .stall_threshold = 1min});
+  Stage hooked(&scheduler);
+  scheduler.run([&] { scenario(hooked); });
+  EXPECT_FALSE(plain.record.empty());
+  EXPECT_EQ(hooked.record, plain.record);
+}
+
+std::function<void()> writer(int fd, const std::string& text = "hello") {
+  return [=] { EXPECT_EQ(write(fd, text.data(), text.size()), std::ssize(text)); };
+}
+
+std::string read_exactly(int fd, std::size_t size) {
+  std::string text(size, '\0');
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t more = read(fd, text.data() + done, size - done);
+    if (more <= 0) {
+      return text.substr(0, done);
+    }
+    done += static_cast<std::size_t>(more);
+  }
+  return text;
+}
+
+void set_timeout(int fd, int option) {
+  const timeval time{0, 5000};
+  setsockopt(fd, SOL_SOCKET, option, &time, sizeof time);
+}
+
+TEST(Io, EveryWayToReadWaitsForData) {
+  expect_as_libc([](Stage& stage) {
+    std::array<char, 16> data{};
+    std::array<iovec, 2> parts{{{data.data(), 2}, {data.data() + 2, 14}}};
+    for (const auto& ends : {stage.sockets(), stage.pipe(), stage.terminal()}) {
+      stage.together([&] { NOTE(read(ends[0], data.data(), data.size())); }, writer(ends[1]));
+      stage.together([&] { NOTE(readv(ends[0], parts.data(), 2)); }, writer(ends[1]));
+      NOTE(read(ends[0], data.data(), 0));
+    }
+    const auto ends = stage.sockets(SOCK_DGRAM);
+    const int fd = ends[0];
+    mmsghdr batch{};
+    batch.msg_hdr.msg_iov = parts.data();
+    batch.msg_hdr.msg_iovlen = 1;
+    sockaddr_storage from{};
+    socklen_t size = sizeof from;
+    auto* address = reinterpret_cast<sockaddr*>(&from);
+    stage.together([&] { NOTE(recv(fd, data.data(), 16, MSG_PEEK)); }, writer(ends[1]));
+    NOTE(recv(fd, data.data(), 16, MSG_WAITALL));
+    stage.together([&] { NOTE(recvfrom(fd, data.data(), 16, 0, address, &size)); },
+                   writer(ends[1]));
+    NOTE(size);
+    stage.together([&] { NOTE(recvmsg(fd, &batch.msg_hdr, 0)); }, writer(ends[1]));
+    NOTE(batch.msg_hdr.msg_flags);
+    stage.together([&] { NOTE(recvmmsg(fd, &batch, 1, 0, nullptr)); }, writer(ends[1]));
+    const int counter = stage.keep(eventfd(0, 0));
+    stage.together([&] { NOTE(read(counter, data.data(), 8)); }, writer(counter, "12345678"));
+  });
+}
+
+TEST(Io, ALargeWriteIsCompletedInOrder) {
+  expect_as_libc([](Stage& stage) {
+    std::string text;
+    while (text.size() < (1U << 20)) {
+      text += std::to_string(text.size());
+    }
+    std::array<iovec, 3> parts{
+        {{text.data(), 7}, {nullptr, 0}, {text.data() + 7, text.size() - 7}}};
+    const auto reader = [&](int fd) {
+      return [&text, fd] { EXPECT_TRUE(read_exactly(fd, text.size()) == text); };
+    };
+    for (const auto& ends : {stage.sockets(), stage.pipe(), stage.named_pipe()}) {
+      stage.together([&] { NOTE(write(ends[1], text.data(), text.size())); }, reader(ends[0]));
+      stage.together([&] { NOTE(writev(ends[1], parts.data(), 3)); }, reader(ends[0]));
+    }
+    const auto ends = stage.sockets();
+    mmsghdr batch{};
+    batch.msg_hdr.msg_iov = parts.data();
+    batch.msg_hdr.msg_iovlen = parts.size();
+    stage.together([&] { NOTE(send(ends[1], text.data(), text.size(), 0)); }, reader(ends[0]));
+    stage.together([&] { NOTE(sendto(ends[1], text.data(), text.size(), 0, nullptr, 0)); },
+                   reader(ends[0]));
+    stage.together([&] { NOTE(sendmsg(ends[1], &batch.msg_hdr, 0)); }, reader(ends[0]));
+    stage.together([&] { NOTE(sendmmsg(ends[1], &batch, 1, 0)); }, reader(ends[0]));
+    const Scratch scratch;
+    const int file = stage.keep(open(scratch.write("file", text).c_str(), O_RDONLY));
+    stage.together([&] { NOTE(sendfile(ends[1], file, nullptr, text.size())); }, reader(ends[0]));
+    std::string copy(text.size(), '\0');
+    stage.together([&] { NOTE(recv(ends[0], copy.data(), copy.size(), MSG_WAITALL)); },
+                   writer(ends[1], text));
+    NOTE(copy == text);
+    lseek(file, 0, SEEK_SET);
+    NOTE(read(file, copy.data(), copy.size()));
+  });
+}
+
+TEST(Io, NonBlockingDescriptorsTimeoutsAndErrors) {
+  expect_as_libc([](Stage& stage) {
+    std::string data(1 << 20, 'x');
+    for (const auto& ends : {stage.sockets(SOCK_STREAM | SOCK_NONBLOCK), stage.pipe(O_NONBLOCK)}) {
+      NOTE(read(ends[0], data.data(), 1));
+      NOTE(write(ends[1], data.data(), data.size()));
+      NOTE(write(ends[1], data.data(), data.size()));
+    }
+    const auto ends = stage.sockets();
+    NOTE(recv(ends[0], data.data(), 1, MSG_DONTWAIT));
+    set_timeout(ends[0], SO_RCVTIMEO);
+    set_timeout(ends[0], SO_SNDTIMEO);
+    NOTE(read(ends[0], data.data(), 1));
+    writer(ends[1])();
+    NOTE(recv(ends[0], data.data(), 100, MSG_WAITALL));
+    NOTE(write(ends[0], data.data(), data.size()));
+    NOTE(write(ends[0], data.data(), data.size()));
+    NOTE(fcntl(ends[0], F_GETFL));
+
+    const auto closing = stage.sockets();
+    stage.together([&] { NOTE(read(closing[0], data.data(), 1)); },
+                   [&] { shutdown(closing[1], SHUT_RDWR); });
+    NOTE(send(closing[0], data.data(), 1, MSG_NOSIGNAL));
+    const auto pipe = stage.pipe();
+    NOTE(read(pipe[1], data.data(), 1));
+    NOTE(recv(pipe[0], data.data(), 1, 0));
+    NOTE(read(9999, data.data(), 1));
+    NOTE(write(9999, data.data(), 1));
+    NOTE(close(9999));
+    NOTE(accept(pipe[0], nullptr, nullptr));
+    NOTE(accept(ends[0], nullptr, nullptr));
+  });
+}
+
+TEST(Io, ConnectAndAccept) {
+  expect_as_libc([](Stage& stage) {
+    sockaddr_in place{};
+    place.sin_family = AF_INET;
+    place.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    auto* address = reinterpret_cast<sockaddr*>(&place);
+    socklen_t size = sizeof place;
+    const auto tcp = [&](int flags = 0) {
+      return stage.keep(socket(AF_INET, SOCK_STREAM | flags, 0));
+    };
+    const int listener = tcp();
+    ASSERT_EQ(bind(listener, address, size), 0);
+    getsockname(listener, address, &size);
+    NOTE(connect(tcp(), address, size));  // Refused.
+    listen(listener, 0);
+
+    const int client = tcp();
+    stage.together(
+        [&] {
+          NOTE(fcntl(stage.keep(accept4(listener, nullptr, nullptr, SOCK_NONBLOCK)), F_GETFL));
+        },
+        [&] { EXPECT_EQ(connect(client, address, size), 0); });
+    NOTE(fcntl(client, F_GETFL));
+    NOTE(connect(client, address, size));
+    set_timeout(listener, SO_RCVTIMEO);
+    NOTE(accept(listener, nullptr, nullptr));
+    NOTE(connect(tcp(SOCK_NONBLOCK), address, size));
+    pollfd queued{listener, POLLIN, 0};
+    NOTE(poll(&queued, 1, -1));
+    const int unanswered = tcp();  // The backlog is now full.
+    set_timeout(unanswered, SO_SNDTIMEO);
+    NOTE(connect(unanswered, address, size));
+  });
+}
+
+TEST(Io, PollSelectAndEpoll) {
+  expect_as_libc([](Stage& stage) {
+    const auto quiet = stage.sockets();
+    const auto busy = stage.sockets();
+    std::array<pollfd, 3> wanted{{{quiet[0], POLLIN, 0}, {-1, POLLIN, 0}, {busy[0], POLLIN, 0}}};
+    const timespec brief{0, 2'000'000};
+    const auto woken = [&](const std::function<void()>& waiter) {
+      stage.together(waiter, writer(busy[1]));
+      read_exactly(busy[0], 5);
+    };
+    NOTE(poll(wanted.data(), 3, 2));
+    NOTE(poll(nullptr, 0, 2));
+    NOTE(ppoll(wanted.data(), 3, &brief, nullptr));
+    woken([&] { NOTE(poll(wanted.data(), 3, -1)); });
+    NOTE(wanted[0].revents * 256 + wanted[2].revents);
+    woken([&] { NOTE(ppoll(wanted.data(), 3, nullptr, nullptr)); });
+
+    fd_set set;
+    const auto both = [&] {
+      FD_ZERO(&set);
+      FD_SET(quiet[0], &set);
+      FD_SET(busy[0], &set);
+      return &set;
+    };
+    timeval time{0, 2000};
+    NOTE(select(busy[0] + 1, both(), nullptr, nullptr, &time));
+    NOTE(time.tv_usec + FD_ISSET(busy[0], &set));
+    woken([&] { NOTE(select(busy[0] + 1, both(), nullptr, nullptr, nullptr)); });
+    NOTE(FD_ISSET(quiet[0], &set) * 2 + FD_ISSET(busy[0], &set));
+    woken([&] { NOTE(pselect(busy[0] + 1, both(), nullptr, nullptr, nullptr, nullptr)); });
+    NOTE(select(-1, nullptr, nullptr, nullptr, nullptr));
+
+    const int epoll = stage.keep(epoll_create1(0));
+    epoll_event event{.events = EPOLLIN, .data = {.fd = 0}};
+    epoll_ctl(epoll, EPOLL_CTL_ADD, busy[0], &event);
+    NOTE(epoll_wait(epoll, &event, 1, 2));
+    woken([&] { NOTE(epoll_wait(epoll, &event, 1, -1)); });
+    woken([&] { NOTE(epoll_pwait(epoll, &event, 1, -1, nullptr)); });
+
+    pollfd hangup{quiet[0], POLLRDHUP, 0};
+    stage.together([&] { NOTE(poll(&hangup, 1, -1)); }, [&] { shutdown(quiet[1], SHUT_WR); });
+    pollfd closed{9999, POLLIN, 0};
+    NOTE(poll(&closed, 1, -1) * closed.revents);
+  });
+}
+
+TEST(Io, SleepsAndNameLookups) {
+  expect_as_libc([](Stage& stage) {
+    const auto until_peer_ran = [&](const std::function<int()>& wait) {
+      std::atomic<bool> ran{false};
+      int result = 0;
+      stage.together(
+          [&] {
+            do {
+              result |= wait();
+            } while (!ran);
+          },
+          [&] { ran = true; });
+      errno = EDOM;
+      return result;
+    };
+    const timespec brief{0, 100'000};
+    const timespec bad{0, -1};
+    NOTE(until_peer_ran([] { return static_cast<int>(sleep(0)); }));
+    NOTE(until_peer_ran([] { return usleep(100); }));
+    NOTE(until_peer_ran([] { return sched_yield(); }));
+    NOTE(until_peer_ran([&] { return nanosleep(&brief, nullptr); }));
+    NOTE(until_peer_ran([&] { return clock_nanosleep(CLOCK_MONOTONIC, 0, &brief, nullptr); }));
+    NOTE(until_peer_ran(
+        [&] { return clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &brief, nullptr); }));
+    NOTE(nanosleep(&bad, nullptr));
+    NOTE(clock_nanosleep(CLOCK_MONOTONIC, 0, &bad, nullptr));
+    NOTE(until_peer_ran([] {
+      addrinfo* found = nullptr;
+      const int result = getaddrinfo("localhost", "80", nullptr, &found);
+      freeaddrinfo(found);
+      return result;
+    }));
+  });
+}
+
+using Descriptors = OnCarriers;
+INSTANTIATE_TEST_SUITE_P(Carriers, Descriptors, carrier_counts());
+
+TEST_P(Descriptors, ClosingOneWakesItsReaderEvenIfTheNumberIsReused) {
+  Stage stage(&scheduler);
+  const auto ends = stage.sockets();
+  const auto other = stage.sockets();
+  writer(other[1])();
+  scheduler.spawn([&] {
+    char byte = 0;
+    EXPECT_EQ(read(ends[0], &byte, 1), -1);
+    EXPECT_EQ(errno, EBADF);
+  });
+  ASSERT_TRUE(eventually([&] { return scheduler.stats().parked == 1; }));
+  close(ends[0]);
+  dup2(other[0], ends[0]);
+  scheduler.run([] {});
+}
+
+TEST_P(Descriptors, ManyReadersOfOnePipeEachGetAByte) {
+  Stage stage(&scheduler);
+  const auto ends = stage.pipe();
+  std::atomic<int> got{0};
+  scheduler.run([&] {
+    for (int index = 0; index < 500; ++index) {
+      spawn([&] { got += static_cast<int>(read_exactly(ends[0], 1).size()); });
+    }
+    EXPECT_TRUE(eventually([&] { return scheduler.stats().parked == 500; }));
+    writer(ends[1], std::string(500, 'x'))();
+  });
+  EXPECT_EQ(got, 500);
+}
+
+}  // namespace
+}  // namespace vt::test
