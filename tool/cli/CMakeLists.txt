@@ -9,9 +9,9 @@ cmake_path(SET built_headers NORMALIZE ${root}/bin/${to_headers})
 file(MAKE_DIRECTORY ${built_headers})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/core/include/vt ${built_headers}/vt SYMBOLIC)
 
-add_executable(vtlimit_clang clang_main.cpp)
+add_executable(vtlimit_clang clang_main.cpp rewrite.cpp)
 vtlimit_tool_code(vtlimit_clang)
-target_link_libraries(vtlimit_clang PRIVATE vtlimit_scan)
+target_link_libraries(vtlimit_clang PRIVATE vtlimit_launch vtlimit_scan vtlimit_weave)
 set_target_properties(vtlimit_clang PROPERTIES
   OUTPUT_NAME vtlimit-clang
   EXPORT_NAME clang
@@ -21,7 +21,7 @@ set_target_properties(vtlimit_clang PROPERTIES
 add_executable(vtlimit_tool main.cpp)
 add_executable(vtlimit::tool ALIAS vtlimit_tool)
 vtlimit_tool_code(vtlimit_tool)
-target_link_libraries(vtlimit_tool PRIVATE vtlimit_command)
+target_link_libraries(vtlimit_tool PRIVATE vtlimit_launch)
 # Loading the shared C++ library would take longer than all else that the launcher does.
 target_link_options(vtlimit_tool PRIVATE -static-libstdc++ -static-libgcc)
 target_compile_definitions(vtlimit_tool PRIVATE

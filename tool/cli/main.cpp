@@ -5,16 +5,23 @@
 #include <filesystem>
 
 #include "command/process.hpp"
+#include "launch/launch.hpp"
 
 int main(int argc, char** argv) {
   try {
-    const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe");
+    const vt::launch::Installation installation{
+        self, (self.parent_path() / VTLIMIT_PATH_TO_CLANG).lexically_normal(),
+        (self.parent_path() / VTLIMIT_PATH_TO_HEADERS).lexically_normal()};
     vt::command::Words words(argv, argv + argc);
     if (argc == 2 && words[1] == "--version") {
       std::puts("vtlimit " VTLIMIT_VERSION);
       return 0;
     }
-    words[0] = (bin / VTLIMIT_PATH_TO_CLANG).lexically_normal();
+    if (argc > 1 && words[1] == "weave") {
+      return vt::launch::weave(installation, {argv + 2, argv + argc});
+    }
+    words[0] = installation.clang;
     vt::command::become(words);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "vtlimit: error: %s\n", error.what());

@@ -18,7 +18,7 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
-inline constexpr int kMaxPermits = 1'000'000'000;
+inline constexpr int kMaxPermits = std::numeric_limits<int>::max();
 
 // Timeouts are nanoseconds, or one of these.
 inline constexpr std::int64_t kNoWait = 0;

@@ -59,6 +59,11 @@ llvm::StringRef Attached::name() const {
   return attribute->getAnnotation().drop_front(kNamespace.size());
 }
 
+// Clang's range may start at a `using` prefix that several attributes share, so its end is the key.
+const WrittenAttribute* Attached::written(const Unit& unit) const {
+  return unit.tokens.attribute_at(attribute->getRange().getEnd());
+}
+
 bool Attached::is_on_class() const {
   return llvm::isa<clang::CXXRecordDecl>(owner);
 }
@@ -104,10 +109,9 @@ model::Annotations annotations_of(const Unit& unit, const clang::FunctionDecl& f
     annotations.limit = evaluate_limit(unit, found.limit, Problems::kIgnore);
   }
   if (found.fallback) {
-    const WrittenAttribute* written = unit.tokens.attribute_at(found.fallback.location());
+    const WrittenAttribute* written = found.fallback.written(unit);
     if (written != nullptr && !written->arguments.empty()) {
-      annotations.fallback = {unit.spelling(written->arguments.front()),
-                              unit.place(written->location)};
+      annotations.fallback = {unit.spelling(written->arguments), unit.place(written->location)};
     }
   }
   if (found.downstream) {

@@ -25,6 +25,7 @@ struct Attached {
   clang::SourceLocation location() const;
   llvm::StringRef name() const;  // Without its namespace.
   bool is_on_class() const;
+  const WrittenAttribute* written(const Unit& unit) const;
 };
 
 struct AttachedSet {

@@ -89,7 +89,7 @@ class Attribute : public clang::ParsedAttrInfo {
       }
     }
     declaration->addAttr(clang::AnnotateAttr::Create(sema.Context, full_name_, arguments.data(),
-                                                     arguments.size(), attribute.getLoc()));
+                                                     arguments.size(), attribute.getRange()));
     return AttributeApplied;
   }
 

@@ -1,5 +1,5 @@
 // Teaches Clang the vt:: attributes. Each becomes an AnnotateAttr that is named "vt::NAME" and
-// located at NAME, so Clang itself carries it to redeclarations and instantiations.
+// located where it is written, so Clang itself carries it to redeclarations and instantiations.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

@@ -197,14 +197,15 @@ class Evaluator {
 
  private:
   const clang::Expr& argument(unsigned index) const {
-    return *attached_.attribute->args_begin()[index];
+    // Instantiation wraps arguments in conversions of its own.
+    return *attached_.attribute->args_begin()[index]->IgnoreImpCasts();
   }
 
   clang::SourceLocation at(unsigned index) const { return argument(index).getBeginLoc(); }
 
   // See expression_for() in attributes.cpp.
   static const clang::StringLiteral* as_undeclared_name(const clang::Expr& expression) {
-    const auto* parentheses = llvm::dyn_cast<clang::ParenExpr>(expression.IgnoreImplicit());
+    const auto* parentheses = llvm::dyn_cast<clang::ParenExpr>(&expression);
     return parentheses != nullptr && parentheses->getLParen() == parentheses->getRParen()
                ? llvm::dyn_cast<clang::StringLiteral>(parentheses->getSubExpr())
                : nullptr;

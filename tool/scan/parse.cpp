@@ -18,6 +18,7 @@
 #include "scan/annotations.hpp"
 #include "scan/attributes.hpp"
 #include "scan/clang_arguments.hpp"
+#include "scan/collect.hpp"
 #include "scan/validate.hpp"
 
 namespace vt::scan {
@@ -25,13 +26,15 @@ namespace {
 
 using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
 
+constexpr unsigned kMostErrors = 50;
+
 // One reading of a unit.
 struct Attempt {
   const std::function<void(Unit&)>& use;
   const ParseOptions& options;
   bool skip_bodies = false;
 
-  bool skipped_an_attribute = false;
+  bool needs_all_bodies = false;
   std::exception_ptr thrown = nullptr;  // Clang's frames cannot be unwound.
 };
 
@@ -50,24 +53,26 @@ class Consumer : public clang::ASTConsumer {
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     const clang::FunctionDecl* function = declaration->getAsFunction();
     return function != nullptr && !find_attributes(*function).limit &&
-           !mentions_limit(function->getLocation());
+           !needs_bodies(function->getLocation());
   }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     compiler_.getPreprocessor().setTokenWatcher(nullptr);
-    if (compiler_.getDiagnostics().hasErrorOccurred()) {
-      return;
-    }
     tokens_.find_attributes();
-    Unit unit{
-        ast, compiler_.getSema(), compiler_.getPreprocessor(), ast.getSourceManager(), tokens_, {}};
-    const std::vector<const clang::Decl*> annotated = collect_annotated(unit);
-    if (attempt_.skip_bodies && !unattached_attributes(unit, annotated).empty()) {
-      attempt_.skipped_an_attribute = true;
+    Unit unit{ast, compiler_.getSema(), compiler_.getPreprocessor(), ast.getSourceManager(),
+              tokens_};
+    if (unit.has_errors()) {
+      explain_parse_errors(unit);
       return;
     }
-    validate(unit, annotated);
-    if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+    collect_annotated(unit);
+    if (attempt_.skip_bodies &&
+        (!unattached_attributes(unit).empty() || depends_on_instantiations(unit))) {
+      attempt_.needs_all_bodies = true;
+      return;
+    }
+    validate(unit);
+    if (!unit.has_errors()) {
       try {
         attempt_.use(unit);
       } catch (...) {
@@ -77,12 +82,16 @@ class Consumer : public clang::ASTConsumer {
   }
 
  private:
-  bool mentions_limit(clang::SourceLocation location) {
+  bool needs_bodies(clang::SourceLocation location) {
     const clang::SourceManager& sources = compiler_.getSourceManager();
     const clang::FileID file = sources.getFileID(sources.getExpansionLoc(location));
-    const auto [entry, is_new] = mentions_limit_.try_emplace(file);
+    const auto [entry, is_new] = needs_bodies_.try_emplace(file);
     if (is_new) {
-      entry->second = sources.getBufferData(file).contains(kLimit);
+      // A limited coroutine's helpers are searched for calls back into its resource.
+      const llvm::StringRef text = sources.getBufferData(file);
+      entry->second =
+          text.contains(kLimit) || (!sources.isInSystemHeader(location) &&
+                                    (text.contains("co_await") || text.contains("co_return")));
     }
     return entry->second;
   }
@@ -90,7 +99,7 @@ class Consumer : public clang::ASTConsumer {
   clang::CompilerInstance& compiler_;
   Attempt& attempt_;
   TokenLog tokens_;
-  llvm::DenseMap<clang::FileID, bool> mentions_limit_;
+  llvm::DenseMap<clang::FileID, bool> needs_bodies_;
 };
 
 class Action : public clang::ASTFrontendAction {
@@ -139,6 +148,7 @@ ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
   invocation->getFrontendOpts().SkipFunctionBodies = attempt.skip_bodies;
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getDependencyOutputOpts() = {};
+  invocation->getDiagnosticOpts().ErrorLimit = kMostErrors;
   invocation->getDiagnosticOpts().ShowColors = attempt.options.colour;
 
   ParseResult result;
@@ -179,7 +189,7 @@ ParseResult parse(const command::CompileCommand& command, const std::function<vo
   register_attributes();
   Attempt quick{use, options, options.skip_bodies};
   ParseResult result = read(command, quick);
-  if (quick.skipped_an_attribute) {
+  if (quick.needs_all_bodies) {
     Attempt whole{use, options, false};
     result = read(command, whole);
   }
@@ -203,6 +213,10 @@ std::string Unit::spelling(Tokens run) const {
     text += preprocessor.getSpelling(token);
   }
   return text;
+}
+
+bool Unit::has_errors() const {
+  return sources.getDiagnostics().hasErrorOccurred();
 }
 
 void Unit::error(clang::SourceLocation location, const llvm::Twine& message) const {

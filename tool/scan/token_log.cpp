@@ -51,7 +51,7 @@ void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
     attribute.tokens = item;
     attribute.specifier = specifier;
     if (named.size() > 2 && named[1].is(tok::l_paren)) {
-      attribute.arguments = split_list(named.drop_front(2).drop_back());
+      attribute.arguments = named.drop_front(2).drop_back();
     }
     found.push_back(std::move(attribute));
   }
@@ -94,6 +94,7 @@ void TokenLog::find_attributes() {
   }
   for (std::size_t at = 0; at < attributes_.size(); ++at) {
     attribute_index_[attributes_[at].location] = at;
+    attribute_index_[attributes_[at].tokens.back().getLocation()] = at;
   }
 }
 
@@ -103,20 +104,7 @@ const WrittenAttribute* TokenLog::attribute_at(clang::SourceLocation location) c
 }
 
 Tokens TokenLog::from(clang::SourceLocation first) const {
-  if (token_index_.empty()) {
-    token_index_.reserve(tokens_.size());
-    for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      token_index_.try_emplace(tokens_[at].getLocation(), at);
-    }
-  }
-  const auto found = token_index_.find(first);
-  return found != token_index_.end() ? Tokens(tokens_).drop_front(found->second) : Tokens();
-}
-
-Tokens TokenLog::in(clang::SourceRange range) const {
-  const Tokens rest = from(range.getBegin());
-  const Tokens last = from(range.getEnd());
-  return last.empty() || last.size() > rest.size() ? Tokens() : rest.drop_back(last.size() - 1);
+  return all().drop_until([&](const clang::Token& token) { return token.getLocation() == first; });
 }
 
 }  // namespace vt::scan

@@ -19,9 +19,9 @@ struct WrittenAttribute {
   llvm::StringRef name;            // Without its namespace.
   clang::SourceLocation location;  // Of the name.
   Tokens tokens;                   // From the namespace to the closing parenthesis.
-  std::vector<Tokens> arguments;
-  Tokens specifier;               // From [[ to ]].
-  bool shares_specifier = false;  // With attributes that are not ours.
+  Tokens arguments;                // Between the parentheses.
+  Tokens specifier;                // From [[ to ]].
+  bool shares_specifier = false;   // With attributes that are not ours.
 };
 
 class TokenLog {
@@ -37,20 +37,18 @@ class TokenLog {
 
   const std::vector<WrittenAttribute>& attributes() const { return attributes_; }
 
-  // The attribute whose name is at `location`, or null.
+  // The attribute whose name or last token is at `location`, or null.
   const WrittenAttribute* attribute_at(clang::SourceLocation location) const;
 
   // The tokens from the one at `first` to the end of the unit. Empty if none is there.
   Tokens from(clang::SourceLocation first) const;
 
-  // The tokens of a range whose ends are both tokens.
-  Tokens in(clang::SourceRange range) const;
+  Tokens all() const { return tokens_; }
 
  private:
   std::vector<clang::Token> tokens_;
   std::vector<WrittenAttribute> attributes_;
   llvm::DenseMap<clang::SourceLocation, std::size_t> attribute_index_;
-  mutable llvm::DenseMap<clang::SourceLocation, std::size_t> token_index_;  // Built on first use.
 };
 
 // The text of an identifier or keyword, whether or not it was preprocessed. Otherwise empty.

@@ -28,8 +28,12 @@ struct Unit {
   clang::SourceManager& sources;
   const TokenLog& tokens;
 
-  // Every declaration, as written, of a function that has a limit. Instantiations are not listed.
-  std::vector<const clang::FunctionDecl*> limited;
+  // The declarations on which an attribute is written.
+  std::vector<const clang::Decl*> annotated = {};
+  // Every declaration, as written, of a function that has a limit.
+  std::vector<const clang::FunctionDecl*> limited = {};
+  // The definitions that were instantiated from those.
+  std::vector<const clang::FunctionDecl*> instantiated = {};
 
   model::Place place(clang::SourceLocation location) const;
   std::string spelling(Tokens run) const;
@@ -37,6 +41,7 @@ struct Unit {
   // An error makes the parse fail.
   void error(clang::SourceLocation location, const llvm::Twine& message) const;
   void note(clang::SourceLocation location, const llvm::Twine& message) const;
+  bool has_errors() const;
 };
 
 }  // namespace vt::scan

@@ -1,57 +1,17 @@
 #include "scan/validate.hpp"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
 
 #include "scan/annotations.hpp"
 #include "scan/attributes.hpp"
+#include "scan/coroutine.hpp"
 #include "scan/evaluate.hpp"
+#include "scan/result_types.hpp"
 
 namespace vt::scan {
 namespace {
-
-// Walks declarations as they are written. Lambdas and local classes are declarations of the
-// function that holds them, so no statement need be visited.
-struct Collector {
-  void visit(const clang::Decl* declaration) {
-    if (const auto* befriended = llvm::dyn_cast<clang::FriendDecl>(declaration)) {
-      declaration = befriended->getFriendDecl();
-    }
-    if (const auto* generic = llvm::dyn_cast_or_null<clang::TemplateDecl>(declaration)) {
-      declaration = generic->getTemplatedDecl();
-    }
-    if (declaration == nullptr || is_instantiation(*declaration)) {
-      return;
-    }
-    if (!written_on(*declaration).empty()) {
-      annotated.insert(declaration);
-    }
-    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (function != nullptr && find_attributes(*function).limit) {
-      limited.insert(function);
-    }
-    if (const auto* context = llvm::dyn_cast<clang::DeclContext>(declaration)) {
-      for (const clang::Decl* inner : context->decls()) {
-        visit(inner);
-      }
-    }
-  }
-
-  static bool is_instantiation(const clang::Decl& declaration) {
-    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
-      return function->isTemplateInstantiation();
-    }
-    const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration);
-    return record != nullptr &&
-           clang::isTemplateInstantiation(record->getTemplateSpecializationKind());
-  }
-
-  llvm::SetVector<const clang::Decl*> annotated;
-  llvm::SetVector<const clang::FunctionDecl*> limited;
-};
 
 void report_unattached(const Unit& unit, const WrittenAttribute& written) {
   if (llvm::is_contained(kAttributeNames, written.name)) {
@@ -101,7 +61,7 @@ void validate_limit(const Unit& unit, const Attached& attached) {
 }
 
 void validate_fallback(const Unit& unit, const Attached& attached) {
-  const WrittenAttribute* written = unit.tokens.attribute_at(attached.location());
+  const WrittenAttribute* written = attached.written(unit);
   if (written == nullptr || written->arguments.empty()) {
     unit.error(attached.location(), "vt::fallback takes one argument, the name of a function");
   } else if (!find_attributes(*attached.owner->getAsFunction()).limit) {
@@ -122,11 +82,9 @@ bool say_the_same(const Unit& unit, const Attached& left, const Attached& right)
   }
   const auto words = [&](const Attached& attached) {
     std::vector<std::string> all;
-    if (const WrittenAttribute* written = unit.tokens.attribute_at(attached.location())) {
-      for (const Tokens argument : written->arguments) {
-        for (const clang::Token& token : argument) {
-          all.push_back(unit.spelling(token));
-        }
+    if (const WrittenAttribute* written = attached.written(unit)) {
+      for (const clang::Token& token : written->arguments) {
+        all.push_back(unit.spelling(token));
       }
     }
     return all;
@@ -152,40 +110,91 @@ void validate_repeats(const Unit& unit, const Attached& attached) {
   }
 }
 
-}  // namespace
-
-std::vector<const clang::Decl*> collect_annotated(Unit& unit) {
-  if (unit.tokens.attributes().empty()) {
-    return {};
+// A function's own annotation is at fault, but of a class's, only this use.
+void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attached& limit,
+            const llvm::Twine& message) {
+  const clang::SourceLocation name = function.getLocation();
+  unit.error(limit.is_on_class() ? name : limit.location(),
+             "'" + function.getQualifiedNameAsString() + "' " + message +
+                 (limit.is_on_class() ? ", or exempt it with vt::allow_unlimited" : ""));
+  if (limit.is_on_class()) {
+    unit.note(limit.location(), "it has the limit of its class");
+  } else if (function.getPointOfInstantiation().isValid()) {
+    unit.note(function.getPointOfInstantiation(), "it is instantiated here");
   }
-  Collector collector;
-  collector.visit(unit.ast.getTranslationUnitDecl());
-  unit.limited.assign(collector.limited.begin(), collector.limited.end());
-  return {collector.annotated.begin(), collector.annotated.end()};
 }
 
-std::vector<const WrittenAttribute*> unattached_attributes(
-    const Unit& unit, const std::vector<const clang::Decl*>& annotated) {
-  llvm::DenseSet<clang::SourceLocation> attached;
-  for (const clang::Decl* declaration : annotated) {
+void validate_definition(const Unit& unit, const clang::FunctionDecl& function) {
+  const AttachedSet attached = find_attributes(function);
+  const auto timeout = evaluate_limit(unit, attached.limit, Problems::kIgnore).timeout;
+  if (is_noexcept(function) && !attached.fallback && timeout && *timeout != model::kForever) {
+    refuse(unit, function, attached.limit,
+           "is noexcept, so it cannot throw vt::Rejected when its timeout passes; add a "
+           "vt::fallback, remove the timeout, or remove noexcept");
+  }
+  const clang::QualType result = function.getReturnType();
+  if (!is_coroutine(function) && (is_future(result) || is_awaitable(unit, result))) {
+    refuse(unit, function, attached.limit,
+           "returns a future or an awaitable and is not a coroutine, so its permit would end "
+           "before its work; make it a coroutine, or limit the function that does the work");
+  }
+}
+
+}  // namespace
+
+void explain_parse_errors(const Unit& unit) {
+  namespace tok = clang::tok;
+  for (const WrittenAttribute& written : unit.tokens.attributes()) {
+    const Tokens brackets = written.specifier;
+    if (brackets.begin() != unit.tokens.all().begin() &&
+        brackets.end() != unit.tokens.all().end() &&
+        brackets.begin()[-1].isOneOf(tok::r_paren, tok::kw_const, tok::kw_noexcept,
+                                     tok::kw_mutable) &&
+        brackets.end()->isOneOf(tok::l_brace, tok::semi, tok::arrow)) {
+      unit.note(written.location,
+                "after the parameters, an attribute belongs to the function's type; put it before "
+                "the function's declaration, or after a lambda's captures");
+    }
+  }
+}
+
+bool is_noexcept(const clang::FunctionDecl& function) {
+  const auto* type = function.getType()->getAs<clang::FunctionProtoType>();
+  return !clang::isUnresolvedExceptionSpec(type->getExceptionSpecType()) && type->isNothrow();
+}
+
+bool depends_on_instantiations(const Unit& unit) {
+  return llvm::any_of(unit.limited, [&](const clang::FunctionDecl* function) {
+    const clang::QualType result = function->getReturnType();
+    const bool may_be_any_class = (result->isDependentType() || result->isUndeducedType()) &&
+                                  !result->isPointerType() && !result->isReferenceType() &&
+                                  class_behind(result) == nullptr;
+    return function->isTemplated() &&
+           (may_be_any_class || annotations_of(unit, *function).limit->is_dependent());
+  });
+}
+
+std::vector<const WrittenAttribute*> unattached_attributes(const Unit& unit) {
+  llvm::DenseSet<const WrittenAttribute*> attached;
+  for (const clang::Decl* declaration : unit.annotated) {
     for (const Attached& attribute : written_on(*declaration)) {
-      attached.insert(attribute.location());
+      attached.insert(attribute.written(unit));
     }
   }
   std::vector<const WrittenAttribute*> rest;
   for (const WrittenAttribute& written : unit.tokens.attributes()) {
-    if (!attached.contains(written.location)) {
+    if (!attached.contains(&written)) {
       rest.push_back(&written);
     }
   }
   return rest;
 }
 
-void validate(const Unit& unit, const std::vector<const clang::Decl*>& annotated) {
-  for (const WrittenAttribute* written : unattached_attributes(unit, annotated)) {
+void validate(const Unit& unit) {
+  for (const WrittenAttribute* written : unattached_attributes(unit)) {
     report_unattached(unit, *written);
   }
-  for (const clang::Decl* declaration : annotated) {
+  for (const clang::Decl* declaration : unit.annotated) {
     for (const Attached& attached : written_on(*declaration)) {
       if (attached.name() == kLimit) {
         validate_limit(unit, attached);
@@ -196,6 +205,21 @@ void validate(const Unit& unit, const std::vector<const clang::Decl*>& annotated
       } else {
         evaluate_text(unit, attached, Problems::kReport);
       }
+    }
+  }
+  for (const clang::FunctionDecl* function : unit.limited) {
+    if (function->doesThisDeclarationHaveABody()) {
+      validate_definition(unit, *function);
+    }
+  }
+  // An instantiation would repeat each error of its template.
+  for (const clang::FunctionDecl* function : unit.instantiated) {
+    if (!unit.has_errors()) {
+      evaluate_limit(unit, find_attributes(*function).limit, Problems::kReport);
+      if (unit.has_errors()) {
+        unit.note(function->getPointOfInstantiation(), "it is instantiated here");
+      }
+      validate_definition(unit, *function);
     }
   }
 }

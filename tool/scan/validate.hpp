@@ -7,13 +7,18 @@
 
 namespace vt::scan {
 
-// Lists the declarations on which an attribute is written, and fills in Unit::limited.
-std::vector<const clang::Decl*> collect_annotated(Unit& unit);
+void validate(const Unit& unit);
 
-// The attributes that the parser saw and that are on none of those declarations.
-std::vector<const WrittenAttribute*> unattached_attributes(
-    const Unit& unit, const std::vector<const clang::Decl*>& annotated);
+// Adds the way out to errors that Clang has reported.
+void explain_parse_errors(const Unit& unit);
 
-void validate(const Unit& unit, const std::vector<const clang::Decl*>& annotated);
+// The attributes that the parser saw and that are on no declaration.
+std::vector<const WrittenAttribute*> unattached_attributes(const Unit& unit);
+
+// Whether some template's limit can be judged only by seeing what is made from it.
+bool depends_on_instantiations(const Unit& unit);
+
+// False also if that depends on a template parameter.
+bool is_noexcept(const clang::FunctionDecl& function);
 
 }  // namespace vt::scan

@@ -1,0 +1,3 @@
+#pragma once
+
+[[vt::semaphore_limit(1, "r")]] inline void annotated() {}

@@ -1,0 +1,4 @@
+#ifndef GUARDED_HPP
+#define GUARDED_HPP
+[[vt::semaphore_limit(1, "r")]] void declared();
+#endif

@@ -1,0 +1,7 @@
+#pragma once
+
+constexpr int kPermits = 3;
+
+struct Service {
+  [[vt::semaphore_limit(kPermits, "db")]] void query();
+};

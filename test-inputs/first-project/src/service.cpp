@@ -1,0 +1,3 @@
+#include "service.hpp"
+
+void Service::query() {}

@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int k_right = 2;

@@ -1,0 +1,40 @@
+// Builds programs through `vtlimit weave`, as a plain Makefile would.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "support/process.hpp"
+
+namespace vt::test {
+
+using Words = std::vector<std::string>;
+
+inline const std::string kGcc = "g++-12";
+inline const std::string kClang = "clang++-19";
+inline const std::filesystem::path kInputs = VTLIMIT_SOURCE_DIR "/test-inputs";
+inline const std::string kRuntimeHeaders = "-I" VTLIMIT_SOURCE_DIR "/runtime/core/include";
+
+// Woven code must add no warning under any of these.
+inline const Words kStrict = {"-Wall",        "-Wextra",          "-Wshadow", "-Wpedantic",
+                              "-Wconversion", "-Wold-style-cast", "-Wundef",  "-Werror"};
+
+inline Words operator+(Words left, const Words& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  return left;
+}
+
+inline Finished weave(const Words& command, const std::filesystem::path& directory) {
+  return run(Words{VTLIMIT_TOOL, "weave", "--"} + command, directory);
+}
+
+inline Words runtime_library() {
+  return {VTLIMIT_CORE, "-Wl,-rpath," + std::filesystem::path(VTLIMIT_CORE).parent_path().string(),
+          "-pthread"};
+}
+
+// The names, without ".cpp" and in order, of the sources directly in a folder.
+Words sources_in(const std::filesystem::path& folder);
+
+}  // namespace vt::test

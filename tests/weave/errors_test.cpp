@@ -1,0 +1,71 @@
+// Builds the sources in test-inputs/errors, which say what they expect.
+
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "weave/compile.hpp"
+
+namespace vt::test {
+namespace {
+
+const std::filesystem::path kErrors = kInputs / "errors";
+
+Words lines_of(const std::string& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+// What follows "// KIND: " on the line, or nothing.
+std::string expectation(const std::string& line, const std::string& kind) {
+  const std::string marker = "// " + kind + ": ";
+  const std::size_t at = line.find(marker);
+  const std::string rest = at == std::string::npos ? "" : line.substr(at + marker.size());
+  return rest.substr(0, rest.find(" // "));
+}
+
+// The diagnostics of one kind on one line.
+std::string said_at(const Words& output, const std::string& place, const std::string& kind) {
+  std::string said;
+  for (const std::string& line : output) {
+    if (line.starts_with(place) && line.find(": " + kind + ": ") != std::string::npos) {
+      said += line + '\n';
+    }
+  }
+  return said;
+}
+
+class Errors : public testing::TestWithParam<std::string> {};
+
+TEST_P(Errors, FailTheBuildAndSayWhy) {
+  const Scratch scratch;
+  const std::string file = GetParam() + ".cpp";
+  const Finished built = weave(
+      Words{kGcc, "-std=c++20", "-MD", "-c", file, "-o", scratch / "unit.o"} + kStrict, kErrors);
+  EXPECT_NE(built.status, 0);
+  EXPECT_FALSE(std::filesystem::exists(scratch / "unit.o"));
+
+  const Words output = lines_of(built.err);
+  int number = 0;
+  for (const std::string& line : lines_of(read_file(kErrors / file))) {
+    const std::string place = file + ":" + std::to_string(++number) + ":";
+    for (const std::string kind : {"error", "note"}) {
+      EXPECT_THAT(said_at(output, place, kind), testing::HasSubstr(expectation(line, kind)))
+          << place;
+    }
+    if (expectation(line, "error").empty()) {
+      EXPECT_EQ(said_at(output, place, "error"), "");
+    }
+    EXPECT_THAT(built.err, testing::HasSubstr(expectation(line, "output")));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Errors, testing::ValuesIn(sources_in(kErrors)),
+                         [](const auto& info) { return info.param; });
+
+}  // namespace
+}  // namespace vt::test

@@ -1,0 +1,29 @@
+// The Make rules that -M and -MD write.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command/compile_command.hpp"
+
+namespace vt::launch {
+
+struct Depfile {
+  // Reads the first rule.
+  static Depfile parse(std::string_view text);
+
+  // With `phony`, as -MP would write it.
+  std::string text(bool phony) const;
+
+  std::string targets;  // Still escaped.
+  std::vector<std::string> files;
+};
+
+// The depfile that the command writes as it compiles. Empty if it writes none.
+std::string depfile_of(const command::CompileCommand& command);
+
+// Asks the compiler which files it reads for the command's one source. Empty if it fails.
+std::vector<std::string> files_read_by(const command::CompileCommand& command);
+
+}  // namespace vt::launch

@@ -1,0 +1,91 @@
+// All that must change in one translation unit. Positions are byte offsets into a file's text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/annotations.hpp"
+
+namespace vt::model {
+
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  auto operator<=>(const Span&) const = default;
+};
+
+struct Parameter {
+  std::string name;
+  bool is_pack = false;
+  std::optional<std::size_t> unnamed_at;  // Where the name must be added, if the user gave none.
+};
+
+struct FallbackCall {
+  std::string callee;  // As it is to be written in the function's body.
+  std::vector<Parameter> parameters;
+  // Unless resolved, the compiler finds out whether the callee takes a vt::Rejected, and
+  // `takes_rejection` is only the form that it tries first.
+  bool is_resolved = false;
+  bool takes_rejection = false;
+  bool is_awaited = false;  // By a coroutine.
+};
+
+struct Coroutine {
+  std::string asio_namespace;  // Empty for a task type that accepts any awaiter.
+};
+
+// How one definition becomes its own wrapper.
+struct Wrapper {
+  std::string function;
+  Limit limit;
+  // The attribute's arguments, as they are to be written in the body. Empty if they are literals.
+  std::string arguments;
+  std::optional<FallbackCall> fallback;
+  std::optional<Coroutine> coroutine;
+  bool is_noexcept = false;
+  std::string noexcept_condition;  // If that depends on a template parameter.
+
+  // Just inside the opening brace. A body with no brace to edit starts here, and ends at `end`.
+  std::size_t start = 0;
+  std::optional<std::size_t> end;
+  Place place;  // Of the body.
+  bool is_in_macro_argument = false;
+  int depth = 0;  // The number of functions around this one.
+};
+
+// An #include or __has_include that would not find the right file from the build directory.
+struct Redirect {
+  Span span;  // From the word "include" of a directive, or else only the quoted name.
+  bool is_directive = true;
+  std::optional<std::size_t> woven_file;  // An index into Weaving::files.
+  std::string path;                       // Otherwise.
+};
+
+// Text that Clang did not compile and that would escape a limit. If the user's compiler does reach
+// it, the build must fail with this message.
+struct Trap {
+  std::size_t offset = 0;
+  std::string message;
+};
+
+struct SourceFile {
+  std::string name;  // As the user's compiler would print it.
+  std::string text;
+  bool is_system_header = false;
+  std::vector<std::string> forced_as;  // The values of -include that name it.
+
+  std::vector<Span> attributes;  // To be blanked: the compiler would warn that it ignores them.
+  std::vector<Wrapper> wrappers;
+  std::vector<Redirect> redirects;
+  std::vector<Trap> traps;
+};
+
+struct Weaving {
+  // The files that change, with the main file first. Empty if the unit needs no weaving.
+  std::vector<SourceFile> files;
+};
+
+}  // namespace vt::model

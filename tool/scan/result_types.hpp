@@ -1,0 +1,16 @@
+// Tells the return types that stand for work which ends later.
+#pragma once
+
+#include <clang/AST/Type.h>
+
+#include "scan/unit.hpp"
+
+namespace vt::scan {
+
+// The class that a type names, or the template that it would be made from. Otherwise null.
+const clang::CXXRecordDecl* class_behind(clang::QualType type);
+
+bool is_future(clang::QualType type);
+bool is_awaitable(const Unit& unit, clang::QualType type);
+
+}  // namespace vt::scan

@@ -1,0 +1,24 @@
+#include "weave/literal.hpp"
+
+namespace vt::weave {
+
+std::string string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    // Two question marks could start a trigraph.
+    if (letter == '"' || letter == '\\' || (letter == '?' && literal.back() == '?')) {
+      literal += {'\\', letter};
+    } else if (byte < ' ' || byte > '~') {
+      literal += '\\';
+      for (const int shift : {6, 3, 0}) {
+        literal += static_cast<char>('0' + ((byte >> shift) & 7));
+      }
+    } else {
+      literal += letter;
+    }
+  }
+  return literal + '"';
+}
+
+}  // namespace vt::weave

@@ -1,0 +1,185 @@
+#include "weave/rewrite.hpp"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include "weave/literal.hpp"
+#include "weave/prologue.hpp"
+
+namespace vt::weave {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+struct Edit {
+  model::Span span;
+  std::string text;
+};
+
+Edit insertion(std::size_t offset, std::string text) {
+  return {{offset, offset}, std::move(text)};
+}
+
+std::string file_name_of(const model::Weaving& weaving, std::size_t index) {
+  const std::string& path = weaving.files[index].name;
+  const std::string name = path.substr(path.rfind('/') + 1);
+  return index == 0 ? name : "vt" + std::to_string(index) + "-" + name;
+}
+
+// Spaces in place of the text, with the same line breaks, spliced or not, and the same tabs.
+std::string blank(std::string_view text) {
+  std::string spaces(text);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (!rest.starts_with("\\\n") && !rest.starts_with("\\\r") &&
+        std::string_view("\n\r\t").find(text[at]) == std::string_view::npos) {
+      spaces[at] = ' ';
+    }
+  }
+  return spaces;
+}
+
+std::string_view text_of(const model::SourceFile& file, model::Span span) {
+  return std::string_view(file.text).substr(span.begin, span.end - span.begin);
+}
+
+std::size_t start_of_text(const model::SourceFile& file) {
+  return file.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+}
+
+// Defined where the compiler passes a wrapper, so that the end of the unit can insist that it did.
+std::string witness(std::size_t file, std::size_t wrapper) {
+  return "VT_WOVEN_" + std::to_string(file) + "_" + std::to_string(wrapper);
+}
+
+// Directives that put the rest of the body's first line back on its line and column.
+std::string resume(const model::SourceFile& file, const model::Wrapper& wrapper) {
+  std::string text = "#line " + std::to_string(wrapper.place.line) + "\n";
+  if (file.text[wrapper.start] != '\n') {
+    const std::size_t line = file.text.find_last_of("\r\n", wrapper.start - 1) + 1;
+    text += blank(text_of(file, {std::max(line, start_of_text(file)), wrapper.start}));
+  }
+  return text;
+}
+
+void add_wrapper(const model::SourceFile& file, const model::Wrapper& wrapper,
+                 const std::string& witness, std::vector<Edit>& edits) {
+  std::string text = (wrapper.end ? "{" : "") + prologue(wrapper);
+  // A directive in a macro's argument is not portable.
+  text +=
+      wrapper.is_in_macro_argument ? " " : "\n#define " + witness + "\n" + resume(file, wrapper);
+  edits.push_back(insertion(wrapper.start, text));
+  if (wrapper.end) {
+    edits.push_back(insertion(*wrapper.end, "}"));
+  }
+  if (wrapper.fallback) {
+    for (const model::Parameter& parameter : wrapper.fallback->parameters) {
+      if (parameter.unnamed_at) {
+        edits.push_back(insertion(*parameter.unnamed_at, " " + parameter.name + " "));
+      }
+    }
+  }
+}
+
+Edit redirection(const model::Weaving& weaving, const model::SourceFile& file,
+                 const model::Redirect& redirect) {
+  const std::string path =
+      redirect.woven_file ? file_name_of(weaving, *redirect.woven_file) : redirect.path;
+  if (path.find_first_of("\"\n") != std::string::npos) {
+    throw std::runtime_error("cannot include " + path + ": its path has a quote or a line break");
+  }
+  std::string text = (redirect.is_directive ? "include \"" : "\"") + path + '"';
+  for (auto lines = std::ranges::count(text_of(file, redirect.span), '\n'); lines > 0; --lines) {
+    text += " \\\n";
+  }
+  return {redirect.span, text};
+}
+
+std::vector<Edit> edits_of(const model::Weaving& weaving, std::size_t index) {
+  const model::SourceFile& file = weaving.files[index];
+  std::vector<Edit> edits;
+  for (std::size_t at = 0; at < file.wrappers.size(); ++at) {
+    add_wrapper(file, file.wrappers[at], witness(index, at), edits);
+  }
+  for (const model::Trap& trap : file.traps) {
+    const std::string pragma = "GCC error " + string_literal(trap.message);
+    edits.push_back(insertion(trap.offset, "_Pragma(" + string_literal(pragma) + ") "));
+  }
+  for (const model::Span span : file.attributes) {
+    edits.push_back({span, blank(text_of(file, span))});
+  }
+  for (const model::Redirect& redirect : file.redirects) {
+    edits.push_back(redirection(weaving, file, redirect));
+  }
+  std::ranges::stable_sort(edits, {}, &Edit::span);
+  return edits;
+}
+
+std::string copy_of(const model::Weaving& weaving, std::size_t index) {
+  const model::SourceFile& file = weaving.files[index];
+  std::string text = file.is_system_header ? "#pragma GCC system_header\n" : "";
+  text += "#line 1 " + string_literal(file.name) + "\n";
+  std::size_t copied = start_of_text(file);
+  for (const Edit& edit : edits_of(weaving, index)) {
+    // Only blanks overlap: attributes that share brackets, or one macro used many times.
+    if (edit.span.begin >= copied) {
+      text += text_of(file, {copied, edit.span.begin});
+      text += edit.text;
+      copied = edit.span.end;
+    }
+  }
+  return text + file.text.substr(copied);
+}
+
+std::string roll_call(const model::Weaving& weaving) {
+  std::string text;
+  for (std::size_t file = 0; file < weaving.files.size(); ++file) {
+    const std::vector<model::Wrapper>& wrappers = weaving.files[file].wrappers;
+    for (std::size_t at = 0; at < wrappers.size(); ++at) {
+      const model::Wrapper& wrapper = wrappers[at];
+      if (!wrapper.is_in_macro_argument) {
+        text += "#ifndef " + witness(file, at) + "\n#line " + std::to_string(wrapper.place.line) +
+                " " + string_literal(wrapper.place.file) + "\n#error " +
+                string_literal("vtlimit limited this definition of '" + wrapper.function +
+                               "', but the compiler takes another branch of a conditional than "
+                               "Clang does; move the conditional inside the function") +
+                "\n#endif\n";
+      }
+    }
+  }
+  return text.empty() ? text : "\n\n" + text;
+}
+
+// As a system header, it keeps the user's warning options off the runtime's headers.
+std::string prelude(const model::Weaving& weaving) {
+  std::set<std::string> headers;
+  for (const model::SourceFile& file : weaving.files) {
+    for (const model::Wrapper& wrapper : file.wrappers) {
+      if (!wrapper.coroutine) {
+        headers.insert("woven");
+      } else {
+        headers.insert(wrapper.coroutine->asio_namespace.empty() ? "woven_coroutine"
+                                                                 : "woven_asio");
+      }
+    }
+  }
+  std::string text = "#pragma GCC system_header\n";
+  for (const std::string& header : headers) {
+    text += "#include <vt/" + header + ".hpp>\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+WovenUnit rewrite(const model::Weaving& weaving) {
+  WovenUnit unit{{"vt0-prelude.hpp", prelude(weaving)}, {}};
+  for (std::size_t index = 0; index < weaving.files.size(); ++index) {
+    unit.copies.push_back({file_name_of(weaving, index),
+                           copy_of(weaving, index) + (index == 0 ? roll_call(weaving) : "")});
+  }
+  return unit;
+}
+
+}  // namespace vt::weave
