@@ -38,7 +38,8 @@ function(vtlimit_add_component name)
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   install(TARGETS ${target} EXPORT vtlimit-${name})
-  install(EXPORT vtlimit-${name} NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
+  install(EXPORT vtlimit-${name} FILE targets-${name}.cmake
+    NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
   install(DIRECTORY include/ TYPE INCLUDE)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/dependencies.cmake)
     install(FILES dependencies.cmake

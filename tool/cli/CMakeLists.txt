@@ -36,4 +36,5 @@ add_dependencies(vtlimit_tool vtlimit_clang)
 
 install(TARGETS vtlimit_tool EXPORT vtlimit-tool)
 install(TARGETS vtlimit_clang EXPORT vtlimit-tool DESTINATION ${clang_dir})
-install(EXPORT vtlimit-tool NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
+install(EXPORT vtlimit-tool FILE targets-tool.cmake
+  NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
