@@ -19,26 +19,27 @@ constexpr double kDeepestCut = 0.5;
 constexpr double kMatchBelow = 0.85;
 constexpr double kMatchAbove = 1.1;
 
-// The share of the calls in flight that each step of a probe keeps: from the settled limit, one
-// step is enough to empty the queue.
-constexpr double kProbeCut = 0.6;
-// A step that leaves less than this share of the latency shows that there was a queue.
+// The share of the calls in flight that a probe keeps. From the settled limit, its first step is
+// enough to empty the queue; further steps mean that the queue is long, so they go faster.
+constexpr double kFirstProbeCut = 0.6;
+constexpr double kNextProbeCut = 0.4;
+// A cut that leaves less than this share of the latency shows that there was a queue.
 constexpr double kQueueDrained = 0.8;
-// Scheduled probes are at least this many windows apart.
+// Probes are at least this many windows apart, by whether the last one confirmed the baseline.
 constexpr double kWindowsPerProbe = 32;
+constexpr double kWindowsPerProbeInDoubt = 8;
 
-// Latency that stays this many baselines high for this many windows, in spite of cuts, may mean
-// that the downstream itself has slowed. A probe tells.
+// Latency of this many baselines is slow. If that lasts for this many windows, it is no mere noise.
 constexpr double kSlow = 1.5;
-constexpr int kSlowWindows = 4;
+constexpr int kLastingWindows = 3;
+// If it outlasts a cut to this share of the calls in flight, it is no queue either.
+constexpr double kTellingCut = 0.25;
 
 constexpr double kFailureCut = 0.9;
 constexpr int kCautiousWindows = 10;
 
-// The next multiple of a power of two seconds: processes whose windows differ still share probes.
-double next_probe_time(double now, double window_duration) {
-  const double period = std::exp2(std::ceil(std::log2(kWindowsPerProbe * window_duration)));
-  return (std::floor(now / period) + 1) * period;
+bool is_level(double before, double after) {
+  return after >= kQueueDrained * before && before >= kQueueDrained * after;
 }
 
 }  // namespace
@@ -85,8 +86,8 @@ void Controller::add(const Sample& sample) {
     latency = window->latency;
     window_ = Window();
     on_window(*window, sample.ended_at);
-  } else if (!probe_ && next_probe_at_ > 0 && sample.ended_at >= next_probe_at_) {
-    next_probe_at_ = next_probe_time(sample.ended_at, last_.duration);
+  } else if (!probe_ && baseline_ > 0 && sample.ended_at >= next_probe_at_) {
+    next_probe_at_ = probe_time_after(sample.ended_at);
     if (wants_probe()) {
       start_probe();
     }
@@ -102,18 +103,21 @@ void Controller::on_window(const Summary& window, double now) {
     back_off(window);
     return;
   }
-  first_failing_.reset();
+  failing_.reset();
   if (probe_) {
     continue_probe(window);
+    next_probe_at_ = probe_time_after(now);
     return;
   }
   last_ = window;
-  if (next_probe_at_ == 0) {
-    next_probe_at_ = next_probe_time(now, window.duration);
-  }
-  if (baseline_ == 0) {
+  // A window that spans an idle night must not put the next probe off for days.
+  next_probe_at_ = std::min(next_probe_at_, probe_time_after(now));
+  if (window.in_flight < 2 && is_under_half_used(window)) {
+    // Calls that come one at a time do not queue behind each other.
+    baseline_ = window.latency;
+  } else if (baseline_ == 0) {
     start_probe();
-  } else {
+  } else if (!accept_slower_downstream(window)) {
     follow_latency(window);
   }
 }
@@ -122,81 +126,117 @@ void Controller::on_window(const Summary& window, double now) {
 void Controller::back_off(const Summary& window) {
   limit_ = limit();
   probe_.reset();
-  slow_windows_ = 0;
+  first_slow_.reset();
   cautious_windows_ = kCautiousWindows;
-  if (!first_failing_) {
-    first_failing_ = window;
+  if (!failing_) {
+    failing_ = Failing{.first = window};
   }
-  // If a minority still fails with half the calls in flight, load is not the cause.
-  const bool unrelated_to_load = window.failed_share < 0.5 &&
-                                 window.in_flight <= first_failing_->in_flight / 2 &&
-                                 window.failed_share > first_failing_->failed_share / 2;
-  if (!unrelated_to_load) {
+  // If as many still fail with half the calls in flight, load is not the cause.
+  if (window.in_flight <= failing_->first.in_flight / 2 &&
+      window.failed_share > failing_->first.failed_share / 2) {
+    failing_->in_spite_of_cuts = true;
+  }
+  if (window.failed_share >= 0.5 || !failing_->in_spite_of_cuts) {
     move_to(std::clamp(window.served, limit_ * kDeepestCut, limit_ * kFailureCut));
   }
+}
+
+// Takes a high latency as the new baseline, without waiting for a probe, once deep cuts have left
+// it where it was. Returns whether it did.
+bool Controller::accept_slower_downstream(const Summary& window) {
+  if (window.latency <= kSlow * baseline_) {
+    slow_windows_ = 0;
+    first_slow_.reset();
+    return false;
+  }
+  slow_windows_ = std::min(slow_windows_ + 1, kLastingWindows);
+  if (!first_slow_ || !is_level(first_slow_->latency, window.latency)) {
+    first_slow_ = window;
+  }
+  if (window.in_flight > first_slow_->in_flight * kTellingCut) {
+    return false;
+  }
+  baseline_ = window.latency;
+  baseline_is_confirmed_ = false;
+  if (!is_under_half_used(window)) {
+    move_to(std::max(limit_, first_slow_->in_flight / 2));
+  }
+  return true;
 }
 
 void Controller::follow_latency(const Summary& window) {
   if (window.latency < kMatchBelow * baseline_) {
     baseline_ = (baseline_ + window.latency) / 2;
-    baseline_is_proven_ = false;
+    baseline_is_confirmed_ = false;
   }
-
-  slow_windows_ = window.latency > kSlow * baseline_ ? slow_windows_ + 1 : 0;
-
+  // Such a limit must not grow. So it must not fall for noise either, or it could only ever fall.
+  if (is_under_half_used(window)) {
+    if (slow_windows_ >= kLastingWindows) {
+      move_to(window.in_flight);
+    }
+    return;
+  }
   const double gradient = std::clamp(kTarget * baseline_ / window.latency, kDeepestCut, kTarget);
   double wanted = limit_ * gradient + 1;
-  if (window.in_flight < limit_ / 2) {
-    wanted = std::min(wanted, limit_);
-  }
   if (cautious_windows_ > 0) {
     --cautious_windows_;
     wanted = std::min(wanted, limit_ + 1);
   }
   move_to(wanted);
+}
 
-  if (slow_windows_ >= kSlowWindows && limit_ <= window.in_flight + 1) {
-    start_probe();
-  }
+bool Controller::is_under_half_used(const Summary& window) const {
+  return window.in_flight < limit() / 2.0;
 }
 
 bool Controller::matches_baseline(double latency) const {
   return latency >= kMatchBelow * baseline_ && latency <= kMatchAbove * baseline_;
 }
 
+// The next multiple of a power of two seconds, so that processes whose windows differ in length
+// still probe together.
+double Controller::probe_time_after(double now) const {
+  const double windows = baseline_is_confirmed_ ? kWindowsPerProbe : kWindowsPerProbeInDoubt;
+  const double period = std::exp2(std::ceil(std::log2(windows * last_.duration)));
+  return (std::floor(now / period) + 1) * period;
+}
+
 // A probe holds calls back, so a resource that shows no sign of a queue is spared.
 bool Controller::wants_probe() const {
-  const bool limit_matters = last_.in_flight >= limit_ / 2 || limit_ < ceiling_;
-  return !first_failing_ && limit_matters &&
-         !(baseline_is_proven_ && matches_baseline(last_.latency));
+  return !failing_ && !is_under_half_used(last_) &&
+         !(baseline_is_confirmed_ && matches_baseline(last_.latency));
 }
 
 void Controller::start_probe() {
-  probe_ = Probe{.limit = bounded(std::min(last_.in_flight, limit_) * kProbeCut),
-                 .latency_before = last_.latency};
-  // With next to nothing in flight there is no queue of ours to drain: the window is the probe.
-  if (last_.in_flight < options_.min_limit + 1) {
-    continue_probe(last_);
-  }
+  probe_ = Probe{.limit = bounded(std::min(last_.in_flight, limit_) * kFirstProbeCut),
+                 .latency_before = last_.latency,
+                 .found_queue = false};
 }
 
 void Controller::continue_probe(const Summary& window) {
-  if (matches_baseline(window.latency)) {
+  baseline_is_confirmed_ = matches_baseline(window.latency);
+  if (baseline_is_confirmed_) {
     baseline_ = (baseline_ + window.latency) / 2;
   } else if (window.latency < kQueueDrained * probe_->latency_before &&
              probe_->limit > options_.min_limit) {
-    probe_ = Probe{.limit = bounded(probe_->limit * kProbeCut), .latency_before = window.latency};
+    probe_ = Probe{.limit = bounded(probe_->limit * kNextProbeCut),
+                   .latency_before = window.latency,
+                   .found_queue = true};
     return;
-  } else {
+  } else if (baseline_ == 0 || window.latency < baseline_) {
     baseline_ = window.latency;
+  } else if (!probe_->found_queue && is_level(last_.latency, window.latency)) {
+    // Any sign of a queue forbids a rise: what is left of it may be other processes' calls.
+    baseline_ = std::min(window.latency, last_.latency);
   }
-  baseline_is_proven_ = true;
+  const bool found_queue = probe_->found_queue;
   probe_.reset();
+  first_slow_.reset();
 
-  if (last_.latency > kTarget * baseline_) {
+  // By Little's law, in flight * baseline / latency is what the downstream was serving at once.
+  if (found_queue && last_.latency > kTarget * baseline_) {
     move_to(std::min(limit_, last_.in_flight * kTarget * baseline_ / last_.latency + 1));
   }
-  slow_windows_ = 0;
 }
 
 }  // namespace vt::adaptive

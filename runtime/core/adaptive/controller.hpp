@@ -41,15 +41,27 @@ class Controller {
   struct Probe {
     int limit;
     double latency_before;  // At the previous, higher, number in flight.
+    bool found_queue;
+  };
+
+  // An unbroken run of windows with too many failures.
+  struct Failing {
+    Summary first;
+    bool in_spite_of_cuts = false;
   };
 
   void on_window(const Summary& window, double now);
   void back_off(const Summary& window);
+  bool accept_slower_downstream(const Summary& window);
   void follow_latency(const Summary& window);
+
+  double probe_time_after(double now) const;
+  bool wants_probe() const;
   void start_probe();
   void continue_probe(const Summary& window);
+
+  bool is_under_half_used(const Summary& window) const;
   bool matches_baseline(double latency) const;
-  bool wants_probe() const;
   int bounded(double limit) const;
   void move_to(double limit);
 
@@ -57,16 +69,17 @@ class Controller {
   int ceiling_;
   double limit_;  // Outside probes. Fractional, so that small steps add up.
   double baseline_ = 0;
-  bool baseline_is_proven_ = false;  // By a probe, rather than by latency merely falling.
+  bool baseline_is_confirmed_ = false;  // The latest probe found it as it was.
 
   Window window_;
   Summary last_;  // The latest window outside a probe.
   std::optional<Probe> probe_;
   double next_probe_at_ = 0;
 
-  int slow_windows_ = 0;                  // In a row, with latency far above the baseline.
-  std::optional<Summary> first_failing_;  // The window that began the current run of failures.
-  int cautious_windows_ = 0;              // Left in which to grow by only one, after failures.
+  int slow_windows_ = 0;               // In a row.
+  std::optional<Summary> first_slow_;  // The window since which latency has been slow and level.
+  std::optional<Failing> failing_;
+  int cautious_windows_ = 0;  // Left in which to grow by only one, after failures.
 };
 
 }  // namespace vt::adaptive

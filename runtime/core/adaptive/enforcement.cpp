@@ -14,7 +14,7 @@ using Seconds = std::chrono::duration<double>;
 double seconds_since_epoch() {
   static const Seconds offset =
       std::chrono::system_clock::now().time_since_epoch() - Clock::now().time_since_epoch();
-  return (offset + Clock::now().time_since_epoch()).count();
+  return Seconds(offset + Clock::now().time_since_epoch()).count();
 }
 
 }  // namespace
