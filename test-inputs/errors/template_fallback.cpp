@@ -2,6 +2,6 @@
 // output: template_fallback.cpp:5:
 void other(int, int);
 
-template <class T> [[vt::semaphore_limit(1, "r"), vt::fallback(other)]] void call(T) {}
+template <class T> [[vt::semaphore_limit(1, "r"), vt::fallback(other)]] void call(T) {}  // error: too few arguments
 
 void use() { call(1); }
