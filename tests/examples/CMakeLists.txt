@@ -1,0 +1,5 @@
+if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL)
+  vtlimit_add_test(examples SOURCES service_test.cpp)
+  target_compile_definitions(examples_test PRIVATE SERVICE="$<TARGET_FILE:service>")
+  add_dependencies(examples_test service)
+endif()
