@@ -46,3 +46,15 @@ template <int> void unnamed() {}  // error: has no name in this definition
     2,
 #endif
     "split")]] void split() {}
+
+[[noreturn]] R(nothing) void stops() { throw 0; }  // error: make it [[noreturn]]
+
+extern "C" void target() {}
+[[vt::semaphore_limit(1, "r"), gnu::alias("target")]] void alias();  // error: no body of its own
+
+template <class T> struct Befriends;
+[[vt::semaphore_limit(1, "r")]] void befriended(Befriends<int>);  // error: no body of its own
+template <class T> struct Befriends {
+  friend void befriended(Befriends) {}  // note: it is defined here
+};
+Befriends<int> instance;

@@ -18,6 +18,9 @@ Special& Special::operator=(const Special&) = default;
 void defined_first() {}
 R void defined_first();  // error: no later than its definition
 
+struct DefinedFirst {};
+struct R DefinedFirst;  // error: no later than its definition
+
 R void twice();                                       // note: the first is here
 [[vt::semaphore_limit(1, "other")]] void twice() {}   // error: a second, different
 R [[vt::semaphore_limit(1, "other")]] void both() {}  // error: a second, different

@@ -2,6 +2,7 @@
 #define IS_GCC __has_builtin(__builtin_shuffle)
 
 #define R [[vt::semaphore_limit(1, "r")]]
+#define ALIAS R
 R void seen() {}
 R int declared();
 R int either();
@@ -10,6 +11,7 @@ R int either();
 [[vt::semaphore_limit(1, "r")]] void direct() {}  // error: this vt:: annotation is in a branch
 [[using vt: semaphore_limit(1, "r")]] void prefixed() {}  // error: this vt:: annotation is in a branch
 R void through_macro() {}                         // error: this vt:: annotation is in a branch
+ALIAS void through_alias() {}                     // error: this vt:: annotation is in a branch
 int declared() { return 0; }                      // error: this definition of 'declared'
 int caller() { return declared(); }
 #endif

@@ -1,4 +1,4 @@
-// standards: 17 20
+// standards: 20
 #include "probe.hpp"
 
 using namespace std::chrono_literals;

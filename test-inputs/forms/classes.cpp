@@ -1,4 +1,4 @@
-// standards: 17 23
+// standards: 17
 #include "probe.hpp"
 
 class [[vt::semaphore_limit(3, "class")]] Service {

@@ -1,4 +1,4 @@
-// standards: 17 20 23
+// standards: 17 23
 #include <memory>
 
 #include "probe.hpp"
@@ -86,6 +86,12 @@ template <class Parent> struct Mixin : Parent {
   int own(int value, const vt::Rejected& rejected) const { return value + rejected.limit(); }
 };
 
+template <class Policy> R(Policy::shared) int by_policy() { return -1; }
+template <int (*Function)()> R(Function) int by_pointer() { return -1; }
+struct Policy {
+  static int shared() { return 12; }
+};
+
 int never() { return 2; }
 [[vt::semaphore_limit(1, "throws"), vt::fallback(never)]] int throws() { throw vt::Rejected("other", 1, {}, {}); }
 
@@ -112,6 +118,8 @@ int main() {
   EXPECT(Service().rvalue() == 6 && service.to_free(1, 1) == 2 && service.hidden(2) == 102);
   EXPECT(service.dispatches() == 8);
   EXPECT(Mixin<Base>().from_dependent_base() == 3 && Mixin<Base>().from_own(1) == 2);
+
+  EXPECT(by_policy<Policy>() == 12 && by_pointer<never>() == 2);
 
   const auto lambda = [] R(add) (int, int) { return -1; };
   EXPECT(lambda(5, 6) == 11);

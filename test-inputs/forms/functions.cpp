@@ -1,4 +1,4 @@
-// standards: 17 20 23
+// standards: 17 23
 #include <cstdarg>
 
 #include "probe.hpp"

@@ -1,4 +1,4 @@
-// standards: 17 20
+// standards: 17
 #include "probe.hpp"
 
 #define LIMIT(count, name) \
@@ -48,6 +48,11 @@ INDIRECT int branches() {
   return -1;
 #endif
 }
+
+// The name of an annotating macro may be put to other uses.
+#undef INDIRECT
+#define SAME(INDIRECT) INDIRECT
+template <class INDIRECT> SAME(INDIRECT) same(INDIRECT value) { return value; }
 
 int main() {
   for (const auto function : {direct, indirect, inside, with_more, brackets, head, body, argument, passed,

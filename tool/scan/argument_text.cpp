@@ -164,6 +164,12 @@ std::string argument_text(const Unit& unit, const Attached& attached, Tokens tok
   return text;
 }
 
+bool is_template_parameter(const Attached& attached, const clang::Token& name) {
+  const ParameterNames names = template_parameters(*attached.owner);
+  return name.is(tok::identifier) &&
+         llvm::is_contained(llvm::make_second_range(names), word_of(name));
+}
+
 bool has_literal_arguments(const Unit& unit, const WrittenAttribute& written) {
   return llvm::all_of(written.arguments, [&](const clang::Token& token) {
     return (token.isLiteral() || token.is(tok::comma)) &&

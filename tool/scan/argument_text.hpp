@@ -12,6 +12,9 @@ namespace vt::scan {
 std::string argument_text(const Unit& unit, const Attached& attached, Tokens tokens,
                           const clang::FunctionDecl& definition);
 
+// Whether a name in the attribute is a parameter of a template around it.
+bool is_template_parameter(const Attached& attached, const clang::Token& name);
+
 // Whether every compiler must read the attribute's arguments alike.
 bool has_literal_arguments(const Unit& unit, const WrittenAttribute& written);
 

@@ -58,7 +58,8 @@ Words clang_arguments(const command::CompileCommand& command) {
     throw std::runtime_error("the command must compile exactly one C++ source");
   }
   const command::Toolchain& toolchain = command::toolchain_of(command);
-  Words words = {"clang++", "-fsyntax-only", "-Wno-everything", "-std=" + toolchain.standard()};
+  Words words = {"clang++", "-fsyntax-only", "-Wno-everything", "-ferror-limit=50",
+                 "-std=" + toolchain.standard()};
   if (!toolchain.target.empty()) {
     words.push_back("--target=" + toolchain.target);
   }
@@ -67,6 +68,8 @@ Words clang_arguments(const command::CompileCommand& command) {
       // Through -Xclang, so that Clang reads the header and not a precompiled form beside it.
       const char* name = argument.starts_with("-imacros") ? "-imacros" : "-include";
       words.insert(words.end(), {"-Xclang", name, "-Xclang", argument.value});
+    } else if (argument.starts_with("-fmax-errors=")) {
+      words.push_back("-ferror-limit" + argument.words[0].substr(argument.words[0].find('=')));
     } else if (argument.role == Role::kOption && is_kept(argument)) {
       words.insert(words.end(), argument.words.begin(), argument.words.end());
     }

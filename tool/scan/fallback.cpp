@@ -1,14 +1,12 @@
 #include "scan/fallback.hpp"
 
-#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Sema/Initialization.h>
-#include <clang/Sema/Overload.h>
-#include <clang/Sema/Sema.h>
 
 #include "scan/annotations.hpp"
 #include "scan/argument_text.hpp"
 #include "scan/coroutine.hpp"
+#include "scan/fallback_fit.hpp"
 #include "scan/names.hpp"
 #include "scan/result_types.hpp"
 
@@ -21,6 +19,18 @@ using clang::QualType;
 // `&f` and `f` mean the same.
 Tokens name_in(const WrittenAttribute& written) {
   return written.arguments.drop_front(written.arguments.front().is(clang::tok::amp) ? 1 : 0);
+}
+
+std::optional<Declarations> look_up_fallback(const Unit& unit, const FunctionDecl& function) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  const Attached attached = find_attributes(pattern != nullptr ? *pattern : function).fallback;
+  if (!attached) {
+    return std::nullopt;
+  }
+  const Tokens name = name_in(*attached.written(unit));
+  return name.empty() || is_template_parameter(attached, name.front())
+             ? std::nullopt
+             : look_up(unit, function, name);
 }
 
 // The type of the function's last parameter if that is vt::Rejected, and otherwise null.
@@ -48,7 +58,7 @@ class Resolver {
         definition_(definition),
         attached_(find_attributes(definition).fallback),
         name_(name_in(*attached_.written(unit))),
-        found_(look_up(unit, definition, name_)),
+        found_(look_up_fallback(unit, definition)),
         member_(as_member(definition)) {}
 
   std::optional<model::FallbackCall> resolve() {
@@ -80,12 +90,24 @@ class Resolver {
       call.takes_rejection = false;
       chosen = choose({});
     }
-    const std::string reason = chosen == nullptr ? no_match() : misfit(*chosen);
+    const std::string reason = chosen == nullptr ? no_match() : misfit(unit_, definition_, *chosen);
     if (!reason.empty()) {
       return refuse(reason);
     }
     call.is_awaited = is_awaited(*chosen);
     return call;
+  }
+
+  // The compiler will choose the overload, and perhaps a better one, but it lets a result dangle.
+  void check_result() const {
+    if (!found_ || found_->size() != 1 || !can_resolve()) {
+      return;
+    }
+    const FunctionDecl* chosen = choose(rejection_taken_by(*found_->front()->getAsFunction()));
+    const std::string reason = chosen != nullptr ? misfit(unit_, definition_, *chosen) : "";
+    if (!reason.empty()) {
+      refuse(reason);
+    }
   }
 
  private:
@@ -148,41 +170,9 @@ class Resolver {
            });
   }
 
-  clang::Expr* value_of(QualType type, clang::ExprValueKind kind) const {
-    return new (unit_.ast)
-        clang::OpaqueValueExpr(attached_.location(), type.getNonReferenceType(), kind);
-  }
-
-  clang::Expr* forwarded(QualType type) const {
-    return value_of(type, type->isLValueReferenceType() ? clang::VK_LValue : clang::VK_XValue);
-  }
-
-  // The overload that the function's arguments select, with `rejection` after them unless null.
   const FunctionDecl* choose(QualType rejection) const {
-    const bool on_object = is_of_own_class(found_->front());
-    llvm::SmallVector<clang::Expr*> arguments;
-    if (on_object) {
-      arguments.push_back(forwarded(member_->getFunctionObjectParameterReferenceType()));
-    }
-    for (unsigned at = 0; at < definition_.getNumNonObjectParams(); ++at) {
-      arguments.push_back(forwarded(definition_.getNonObjectParameter(at)->getType()));
-    }
-    if (!rejection.isNull()) {
-      arguments.push_back(value_of(rejection, clang::VK_LValue));
-    }
-    clang::UnresolvedSet<4> functions;
-    for (const clang::NamedDecl* declaration : *found_) {
-      if (on_object || !declaration->isCXXInstanceMember()) {
-        functions.addDecl(const_cast<clang::NamedDecl*>(declaration));
-      }
-    }
-    clang::OverloadCandidateSet candidates(attached_.location(),
-                                           clang::OverloadCandidateSet::CSK_Normal);
-    unit_.sema.AddFunctionCandidates(functions, arguments, candidates, nullptr, false, false,
-                                     on_object);
-    clang::OverloadCandidateSet::iterator best = nullptr;
-    const auto outcome = candidates.BestViableFunction(unit_.sema, attached_.location(), best);
-    return outcome == clang::OR_Success ? best->Function : nullptr;
+    return choose_overload(unit_, definition_, *found_, is_of_own_class(found_->front()),
+                           rejection);
   }
 
   std::string no_match() const {
@@ -191,59 +181,6 @@ class Resolver {
            "'; give it the same parameters, and at most a const vt::Rejected& after them" +
            (is_const ? "; a member must be const too" : "") +
            (member_ == nullptr && found_->front()->isCXXClassMember() ? "; make it static" : "");
-  }
-
-  // Why the result of `chosen` cannot be the function's, or nothing.
-  std::string misfit(const FunctionDecl& chosen) const {
-    if (chosen.getCanonicalDecl() == definition_.getCanonicalDecl()) {
-      return "is the limited function itself, so it would be rejected again; name another";
-    }
-    const QualType given = chosen.getReturnType();
-    const QualType wanted = definition_.getReturnType();
-    // What a coroutine may co_return is up to its promise, so the compiler judges that.
-    if (is_coroutine(definition_) || given->isUndeducedType() ||
-        unit_.ast.hasSameUnqualifiedType(given, wanted)) {
-      return "";
-    }
-    const std::string types = "returns '" + given.getAsString() + "' where '" +
-                              definition_.getNameAsString() + "' returns '" + wanted.getAsString() +
-                              "'";
-    if (!converts(given, wanted)) {
-      return types + "; make it return the same type";
-    }
-    return dangles(given, wanted) ? types + ", which would dangle; make it return the same type"
-                                  : "";
-  }
-
-  bool converts(QualType given, QualType wanted) const {
-    const clang::AutoType* deduced = definition_.getDeclaredReturnType()->getContainedAutoType();
-    if (deduced != nullptr) {
-      return !deduced->isDecltypeAuto() &&
-             unit_.ast.hasSameUnqualifiedType(given.getNonReferenceType(),
-                                              wanted.getNonReferenceType());
-    }
-    if (given->isVoidType() || wanted->isVoidType()) {
-      return false;
-    }
-    clang::Expr* result = value_of(given, clang::Expr::getValueKindForType(given));
-    const clang::SourceLocation at = attached_.location();
-    return !clang::InitializationSequence(unit_.sema,
-                                          clang::InitializedEntity::InitializeResult(at, wanted),
-                                          clang::InitializationKind::CreateCopy(at, at), result)
-                .Failed();
-  }
-
-  bool dangles(QualType given, QualType wanted) const {
-    if (wanted->isReferenceType()) {
-      return !given->isReferenceType() ||
-             unit_.sema.CompareReferenceRelationship(
-                 attached_.location(), wanted.getNonReferenceType(), given.getNonReferenceType()) ==
-                 clang::Sema::Ref_Incompatible;
-    }
-    const clang::CXXRecordDecl* view = wanted->getAsCXXRecordDecl();
-    const clang::CXXRecordDecl* owner = given->getAsCXXRecordDecl();
-    return view != nullptr && view->hasAttr<clang::PointerAttr>() && owner != nullptr &&
-           owner->hasAttr<clang::OwnerAttr>();
   }
 
   const Unit& unit_;
@@ -259,9 +196,8 @@ class Resolver {
 std::vector<const FunctionDecl*> fallback_candidates(const Unit& unit,
                                                      const FunctionDecl& function) {
   std::vector<const FunctionDecl*> candidates;
-  if (const Attached attached = find_attributes(function).fallback) {
-    const Tokens name = name_in(*attached.written(unit));
-    for (const auto* declaration : look_up(unit, function, name).value_or(Declarations())) {
+  if (find_attributes(function).fallback) {
+    for (const auto* declaration : look_up_fallback(unit, function).value_or(Declarations())) {
       if (declaration->getAsFunction() != nullptr) {
         candidates.push_back(declaration->getAsFunction());
       }
@@ -273,6 +209,12 @@ std::vector<const FunctionDecl*> fallback_candidates(const Unit& unit,
 std::optional<model::FallbackCall> resolve_fallback(const Unit& unit,
                                                     const FunctionDecl& definition) {
   return Resolver(unit, definition).resolve();
+}
+
+void check_fallback_result(const Unit& unit, const FunctionDecl& instantiation) {
+  if (find_attributes(instantiation).fallback && !unit.has_errors()) {
+    Resolver(unit, instantiation).check_result();
+  }
 }
 
 }  // namespace vt::scan

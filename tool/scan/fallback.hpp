@@ -18,4 +18,7 @@ std::vector<const clang::FunctionDecl*> fallback_candidates(const Unit& unit,
 std::optional<model::FallbackCall> resolve_fallback(const Unit& unit,
                                                     const clang::FunctionDecl& definition);
 
+// Reports an error if the fallback's result does not fit this instantiation of a template.
+void check_fallback_result(const Unit& unit, const clang::FunctionDecl& instantiation);
+
 }  // namespace vt::scan

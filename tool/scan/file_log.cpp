@@ -17,6 +17,7 @@ class FileLog::Listener : public clang::PPCallbacks {
       return;
     }
     LoggedFile& file = add(*entry, entry->getName().str());
+    file.skipped.try_emplace(id);
     if (file.id.isInvalid()) {
       file.id = id;
       file.source.is_system_header = clang::SrcMgr::isSystem(kind);
@@ -52,8 +53,8 @@ class FileLog::Listener : public clang::PPCallbacks {
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
     const clang::FileID id = sources_.getFileID(range.getBegin());
     LoggedFile* file = log_.find(sources_, id);
-    if (file != nullptr && file->id == id) {
-      file->skipped.push_back(
+    if (file != nullptr) {
+      file->skipped[id].push_back(
           {sources_.getFileOffset(range.getBegin()), sources_.getFileOffset(range.getEnd())});
     }
   }

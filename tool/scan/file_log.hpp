@@ -22,7 +22,8 @@ struct LoggedFile {
   model::SourceFile source;  // Without its text.
   std::map<std::size_t, LoggedFile*> includes;  // By the offset of the directive's '#'.
   std::vector<LoggedFile*> includers;
-  std::vector<model::Span> skipped;  // The branches that Clang did not take.
+  // For each reading, the branches that Clang did not take.
+  std::map<clang::FileID, std::vector<model::Span>> skipped;
 };
 
 class FileLog {

@@ -19,6 +19,7 @@
 #include "scan/attributes.hpp"
 #include "scan/clang_arguments.hpp"
 #include "scan/collect.hpp"
+#include "scan/impersonate.hpp"
 #include "scan/validate.hpp"
 
 namespace vt::scan {
@@ -26,14 +27,14 @@ namespace {
 
 using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
 
-constexpr unsigned kMostErrors = 50;
-
 // One reading of a unit.
 struct Attempt {
   const std::function<void(Unit&)>& use;
   const ParseOptions& options;
   bool skip_bodies = false;
+  const command::Toolchain* gcc = nullptr;  // To impersonate.
 
+  bool parsed = false;
   bool needs_all_bodies = false;
   std::exception_ptr thrown = nullptr;  // Clang's frames cannot be unwound.
 };
@@ -44,6 +45,9 @@ class Consumer : public clang::ASTConsumer {
       : compiler_(compiler), attempt_(attempt) {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     preprocessor.setTokenWatcher([this](const clang::Token& token) { tokens_.add(token); });
+    if (attempt.gcc != nullptr) {
+      impersonate(preprocessor, *attempt.gcc);
+    }
     if (attempt.options.prepare) {
       attempt.options.prepare(preprocessor);
     }
@@ -65,6 +69,7 @@ class Consumer : public clang::ASTConsumer {
       explain_parse_errors(unit);
       return;
     }
+    attempt_.parsed = true;
     collect_annotated(unit);
     if (attempt_.skip_bodies &&
         (!unattached_attributes(unit).empty() || depends_on_instantiations(unit))) {
@@ -148,7 +153,6 @@ ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
   invocation->getFrontendOpts().SkipFunctionBodies = attempt.skip_bodies;
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getDependencyOutputOpts() = {};
-  invocation->getDiagnosticOpts().ErrorLimit = kMostErrors;
   invocation->getDiagnosticOpts().ShowColors = attempt.options.colour;
 
   ParseResult result;
@@ -176,6 +180,16 @@ ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
   return result;
 }
 
+ParseResult read_enough(const command::CompileCommand& command, Attempt& attempt) {
+  ParseResult result = read(command, attempt);
+  if (!attempt.needs_all_bodies) {
+    return result;
+  }
+  attempt.skip_bodies = false;
+  attempt.parsed = false;
+  return read(command, attempt);
+}
+
 void report(const Unit& unit, clang::DiagnosticsEngine::Level level, clang::SourceLocation location,
             const llvm::Twine& message) {
   clang::DiagnosticsEngine& engine = unit.sources.getDiagnostics();
@@ -187,12 +201,21 @@ void report(const Unit& unit, clang::DiagnosticsEngine::Level level, clang::Sour
 ParseResult parse(const command::CompileCommand& command, const std::function<void(Unit&)>& use,
                   const ParseOptions& options) {
   register_attributes();
-  Attempt quick{use, options, options.skip_bodies};
-  ParseResult result = read(command, quick);
-  if (quick.needs_all_bodies) {
-    Attempt whole{use, options, false};
-    result = read(command, whole);
+  const command::Toolchain& toolchain = command::toolchain_of(command);
+  Attempt first{use, options, options.skip_bodies, toolchain.is_clang() ? nullptr : &toolchain};
+  ParseResult result = read_enough(command, first);
+  if (first.parsed || toolchain.is_clang()) {
+    return result;
   }
+  // GCC's branches may hold what only GCC can read.
+  Attempt as_clang{use, options, options.skip_bodies};
+  ParseResult second = read_enough(command, as_clang);
+  if (as_clang.parsed) {
+    return second;
+  }
+  result.errors +=
+      "note: vtlimit reads this unit with Clang " CLANG_VERSION_MAJOR_STRING
+      " to find its annotations; put code that only GCC accepts under #ifndef __clang__\n";
   return result;
 }
 

@@ -1,12 +1,9 @@
 #include "scan/traps.hpp"
 
 #include <clang/AST/DeclCXX.h>
-#include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
-
-#include <set>
 
 #include "scan/annotations.hpp"
 #include "scan/attributes.hpp"
@@ -65,6 +62,7 @@ class Trapper {
     for (const WrittenAttribute& written : unit.tokens.attributes()) {
       note_macros(written.location);
     }
+    note_macros_that_use_those();
     for (const clang::FunctionDecl* function : unit.limited) {
       if (!function->isDefined() || function->isTemplated()) {
         const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(function->getDeclContext());
@@ -105,17 +103,34 @@ class Trapper {
   }
 
  private:
-  // Attributes are blanked inside the macros that hold them, so any other use of those is suspect.
+  // Attributes are blanked inside the macros that hold them, so a use that Clang did not see would
+  // give the compiler nothing.
   void note_macros(clang::SourceLocation location) {
     const clang::SourceManager& sources = unit_.sources;
-    for (; location.isMacroID(); location = sources.getImmediateMacroCallerLoc(location)) {
-      if (sources.isMacroBodyExpansion(location)) {
-        const clang::SourceLocation name = sources.getImmediateExpansionRange(location).getBegin();
-        const clang::SourceLocation spelled = sources.getSpellingLoc(name);
-        llvm::SmallString<64> buffer;
-        macros_.insert(unit_.preprocessor.getSpelling(spelled, buffer));
-        seen_uses_.emplace(log_.find(sources, sources.getFileID(spelled)),
-                           sources.getFileOffset(spelled));
+    while (sources.isMacroArgExpansion(location)) {
+      location = sources.getImmediateSpellingLoc(location);
+    }
+    if (location.isMacroID()) {
+      macros_.insert(unit_.preprocessor.getImmediateMacroName(location));
+    }
+  }
+
+  void note_macros_that_use_those() {
+    const auto is_noted = [&](const clang::Token& token) {
+      return macros_.contains(word_of(token));
+    };
+    for (unsigned before = 0; before != macros_.size();) {
+      before = macros_.size();
+      for (const auto& entry : unit_.preprocessor.macros()) {
+        const clang::IdentifierInfo* name = entry.first;
+        for (const auto* step = unit_.preprocessor.getLocalMacroDirectiveHistory(name);
+             step != nullptr; step = step->getPrevious()) {
+          const auto* define = llvm::dyn_cast<clang::DefMacroDirective>(step);
+          if (define != nullptr && llvm::any_of(define->getInfo()->tokens(), is_noted) &&
+              !unit_.sources.isInSystemHeader(define->getLocation())) {
+            macros_.insert(name->getName());
+          }
+        }
       }
     }
   }
@@ -123,22 +138,24 @@ class Trapper {
   bool is_suspect(const LoggedFile& file) const {
     const llvm::StringRef text = unit_.sources.getBufferData(file.id);
     const auto is_named = [&](const auto& entry) { return contains_word(text, entry.getKey()); };
-    return contains_word(text, "vt") || !file.source.attributes.empty() ||
-           (!file.source.is_system_header &&
-            (llvm::any_of(macros_, is_named) ||
-             (!file.skipped.empty() && llvm::any_of(undefined_, is_named))));
+    return contains_word(text, "vt") ||
+           (!file.source.is_system_header && !file.skipped.at(file.id).empty() &&
+            (llvm::any_of(macros_, is_named) || llvm::any_of(undefined_, is_named) ||
+             !limited_classes_.empty()));
   }
 
   // What would escape its limit if the compiler reached this word. Empty if nothing would.
   std::string escapee(const LoggedFile& file, Tokens tokens, std::size_t at) const {
     const llvm::StringRef word = word_of(tokens[at]);
     const std::size_t offset = span_of(unit_, tokens[at]).begin;
-    if (starts_attribute(tokens, at) ||
-        (macros_.contains(word) && !seen_uses_.contains({&file, offset}))) {
+    if (starts_attribute(tokens, at)) {
       return covers(file.source.attributes, offset) ? "" : "this vt:: annotation";
     }
-    if (!covers(file.skipped, offset)) {
+    if (!llvm::all_of(file.skipped, [&](const auto& one) { return covers(one.second, offset); })) {
       return "";
+    }
+    if (macros_.contains(word)) {
+      return "this vt:: annotation";
     }
     const bool may_be_limited = is_limited_name(tokens, at) || is_among_limited_members(tokens[at]);
     return may_be_limited && heads_a_body(tokens.drop_front(at))
@@ -173,7 +190,6 @@ class Trapper {
   const Unit& unit_;
   FileLog& log_;
   llvm::StringSet<> macros_;
-  std::set<std::pair<const LoggedFile*, std::size_t>> seen_uses_;
   // Limited functions that a skipped branch may define or specialise, each with its classes.
   llvm::StringMap<llvm::StringSet<>> undefined_;
   std::vector<const clang::CXXRecordDecl*> limited_classes_;
@@ -195,7 +211,7 @@ void set_traps(const Unit& unit, FileLog& log, const std::vector<std::string>& c
     }
     LoggedFile unseen;
     unseen.id = unit.sources.createFileID(*entry, {}, clang::SrcMgr::C_User);
-    unseen.skipped = {{0, static_cast<std::size_t>(entry->getSize())}};
+    unseen.skipped[unseen.id] = {{0, static_cast<std::size_t>(entry->getSize())}};
     for (const model::Trap& trap : trapper.traps_in(unseen)) {
       unit.error(unit.sources.getComposedLoc(unseen.id, trap.offset), trap.message);
     }

@@ -110,6 +110,12 @@ void validate_repeats(const Unit& unit, const Attached& attached) {
   }
 }
 
+void note_instantiation(const Unit& unit, const clang::FunctionDecl& function) {
+  if (function.getPointOfInstantiation().isValid()) {
+    unit.note(function.getPointOfInstantiation(), "it is instantiated here");
+  }
+}
+
 // A function's own annotation is at fault, but of a class's, only this use.
 void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attached& limit,
             const llvm::Twine& message) {
@@ -119,9 +125,8 @@ void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attache
                  (limit.is_on_class() ? ", or exempt it with vt::allow_unlimited" : ""));
   if (limit.is_on_class()) {
     unit.note(limit.location(), "it has the limit of its class");
-  } else if (function.getPointOfInstantiation().isValid()) {
-    unit.note(function.getPointOfInstantiation(), "it is instantiated here");
   }
+  note_instantiation(unit, function);
 }
 
 void validate_definition(const Unit& unit, const clang::FunctionDecl& function) {
@@ -217,7 +222,7 @@ void validate(const Unit& unit) {
     if (!unit.has_errors()) {
       evaluate_limit(unit, find_attributes(*function).limit, Problems::kReport);
       if (unit.has_errors()) {
-        unit.note(function->getPointOfInstantiation(), "it is instantiated here");
+        note_instantiation(unit, *function);
       }
       validate_definition(unit, *function);
     }

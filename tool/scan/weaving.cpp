@@ -9,6 +9,7 @@
 #include "command/toolchain.hpp"
 #include "scan/annotations.hpp"
 #include "scan/coroutine.hpp"
+#include "scan/fallback.hpp"
 #include "scan/file_log.hpp"
 #include "scan/redirect.hpp"
 #include "scan/strip.hpp"
@@ -70,10 +71,28 @@ class BodyCounter {
   llvm::DenseMap<std::pair<const LoggedFile*, unsigned>, int> counts_;
 };
 
+// A function may get its body from an alias, or from a friend defined in a class template.
+void refuse_foreign_body(const Unit& unit, const clang::FunctionDecl& function) {
+  const clang::FunctionDecl* definition = nullptr;
+  if (!function.isDefined(definition, true)) {
+    return;
+  }
+  const clang::FunctionDecl* pattern = definition->getInstantiatedFromMemberFunction();
+  const bool is_friend_of_template =
+      pattern != nullptr && pattern->getFriendObjectKind() && !find_attributes(*pattern).limit;
+  if (definition->hasDefiningAttr() || is_friend_of_template) {
+    unit.error(find_attributes(function).limit.location(),
+               "'" + function.getQualifiedNameAsString() +
+                   "' has no body of its own to limit; annotate the function that supplies it");
+    unit.note(definition->getLocation(), "it is defined here");
+  }
+}
+
 void add_wrappers(const Unit& unit, FileLog& log) {
   std::optional<BodyCounter> bodies;
   for (const clang::FunctionDecl* function : unit.limited) {
     if (!function->doesThisDeclarationHaveABody() && !function->hasSkippedBody()) {
+      refuse_foreign_body(unit, *function);
       continue;
     }
     std::optional<PlacedWrapper> placed = describe_wrapper(unit, *function);
@@ -120,6 +139,9 @@ ScannedUnit scan_for_weaving(const command::CompileCommand& command,
     refuse_two_values(unit);
     refuse_reentry(unit);
     add_wrappers(unit, log);
+    for (const clang::FunctionDecl* function : unit.instantiated) {
+      check_fallback_result(unit, *function);
+    }
     strip_attributes(unit, log);
     set_traps(unit, log, without_system_headers(options.compiler_files, toolchain));
     scanned.weaving = redirect_includes(unit, log);
