@@ -12,19 +12,13 @@
 namespace vt::detail::hooks {
 namespace {
 
-int socket_option(int fd, int option) {
-  int value = 0;
-  socklen_t size = sizeof value;
-  getsockopt(fd, SOL_SOCKET, option, &value, &size);
-  return value;
-}
-
 // Another thread or process may take the connection first, and the listener's flags are theirs too.
 // So once one is waiting, the accept itself is made on a thread that can afford to block.
 int accept_on_fiber(Fiber& fiber, int fd, sockaddr* address, socklen_t* size, int flags) {
   const auto as_given = [=] { return VT_LIBC(accept4)(fd, address, size, flags); };
   BlockingCall call(fiber, fd, POLLIN);
-  if (!call.may_block() || socket_option(fd, SO_ACCEPTCONN) == 0) {
+  const bool flags_are_valid = (flags & ~(SOCK_NONBLOCK | SOCK_CLOEXEC)) == 0;
+  if (!flags_are_valid || !call.may_block() || socket_option(fd, SO_ACCEPTCONN) == 0) {
     return as_given();
   }
   // One fiber at a time, or every acceptor would take a thread for the same connection.

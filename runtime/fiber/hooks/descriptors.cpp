@@ -92,6 +92,13 @@ bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline de
   return std::ranges::none_of(watches, &Watch::was_closed);
 }
 
+int socket_option(int fd, int option) {
+  int value = 0;
+  socklen_t size = sizeof value;
+  getsockopt(fd, SOL_SOCKET, option, &value, &size);
+  return value;
+}
+
 bool BlockingCall::may_block() {
   known_to_block_ = known_to_block_ || (fcntl(wanted_.fd, F_GETFL) & O_NONBLOCK) == 0;
   return known_to_block_;

@@ -14,6 +14,9 @@ namespace vt::detail::hooks {
 // look again. Returns false if one was closed, since its number may now mean something else.
 bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline);
 
+// An integer option at level SOL_SOCKET, or 0 if `fd` is no socket.
+int socket_option(int fd, int option);
+
 // The waiting that one blocking call does on one descriptor.
 class BlockingCall {
  public:

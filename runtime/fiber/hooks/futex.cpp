@@ -22,6 +22,7 @@ using namespace std::chrono_literals;
 struct Call {
   // NOLINTBEGIN(performance-no-int-to-ptr)
   int* word() const { return reinterpret_cast<int*>(arguments[0]); }
+  int* second_word() const { return reinterpret_cast<int*>(arguments[4]); }
   const timespec* time() const { return reinterpret_cast<const timespec*>(arguments[3]); }
   // NOLINTEND(performance-no-int-to-ptr)
   int operation() const { return static_cast<int>(arguments[1]) & FUTEX_CMD_MASK; }
@@ -32,7 +33,9 @@ struct Call {
   bool is_wait() const {
     const bool plain =
         operation() == FUTEX_WAIT || (operation() == FUTEX_WAIT_BITSET && matches_any());
-    return plain && word() != nullptr && (time() == nullptr || is_valid_duration(*time()));
+    const bool aligned = arguments[0] % static_cast<long>(sizeof(int)) == 0;
+    return plain && aligned && word() != nullptr &&
+           (time() == nullptr || is_valid_duration(*time()));
   }
 
   long forward(long number) const {
@@ -92,9 +95,11 @@ VT_HOOK long syscall(long number, ...) noexcept {
     case FUTEX_WAKE:
     case FUTEX_WAKE_BITSET:
       return result + unpark(key_of(call.word()), call.value(), Wake::kFromSignalHandler).count;
+    case FUTEX_WAKE_OP:
+      unpark(key_of(call.second_word()), kEveryone, Wake::kFromSignalHandler);
+      [[fallthrough]];
     case FUTEX_REQUEUE:
     case FUTEX_CMP_REQUEUE:
-    case FUTEX_WAKE_OP:
       return result + unpark(key_of(call.word()), kEveryone, Wake::kFromSignalHandler).count;
     default:
       return result;

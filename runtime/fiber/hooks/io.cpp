@@ -100,7 +100,8 @@ VT_HOOK ssize_t recvmsg(int fd, msghdr* message, int flags) {
 }
 
 VT_HOOK int recvmmsg(int fd, mmsghdr* messages, unsigned count, int flags, timespec* timeout) {
-  return offload_if_blocking(parkable_fiber(), fd, POLLIN, flags, [=] {
+  const bool may_wait = count != 0 && (flags & (MSG_OOB | MSG_ERRQUEUE)) == 0;
+  return offload_if_blocking(may_wait ? parkable_fiber() : nullptr, fd, POLLIN, flags, [=] {
     return VT_LIBC(recvmmsg)(fd, messages, count, flags, timeout);
   });
 }

@@ -13,7 +13,7 @@
   X(read) X(readv) X(recv) X(recvfrom) X(recvmsg) X(recvmmsg)                                      \
   X(write) X(writev) X(send) X(sendto) X(sendmsg) X(sendmmsg) X(sendfile) X(sendfile64)            \
   X(__read_chk) X(__recv_chk) X(__recvfrom_chk) X(__poll_chk) X(__ppoll_chk)                       \
-  X(accept) X(accept4) X(connect) X(close)                                                         \
+  X(accept) X(accept4) X(connect) X(close) X(setsockopt)                                           \
   X(poll) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait)                               \
   X(sleep) X(usleep) X(nanosleep) X(clock_nanosleep) X(sched_yield)                                \
   X(getaddrinfo) X(getnameinfo) X(gethostbyname_r) X(gethostbyname2_r) X(gethostbyaddr_r)          \
@@ -23,7 +23,7 @@
   X(pthread_cond_signal) X(pthread_cond_broadcast)                                                 \
   X(pthread_rwlock_rdlock) X(pthread_rwlock_timedrdlock) X(pthread_rwlock_clockrdlock)             \
   X(pthread_rwlock_wrlock) X(pthread_rwlock_timedwrlock) X(pthread_rwlock_clockwrlock)             \
-  X(pthread_rwlock_unlock)                                                                         \
+  X(pthread_rwlock_tryrdlock) X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock)                 \
   X(sem_wait) X(sem_timedwait) X(sem_clockwait) X(sem_post)                                        \
   X(pthread_once) X(pthread_join) X(syscall)
 

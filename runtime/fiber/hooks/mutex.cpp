@@ -36,9 +36,14 @@ void* tag_place(pthread_mutex_t* mutex) {
   return reinterpret_cast<char*>(mutex) + offsetof(pthread_mutex_t, __data.__spins);
 }
 
+std::uint32_t tag_in(pthread_mutex_t* mutex) {
+  std::uint32_t tag = 0;
+  std::memcpy(&tag, tag_place(mutex), sizeof tag);
+  return tag;
+}
+
 bool is_tagged_by(pthread_mutex_t* mutex, const Fiber& fiber) {
-  const std::uint32_t tag = tag_of(fiber);
-  return std::memcmp(tag_place(mutex), &tag, sizeof tag) == 0;
+  return tag_in(mutex) == tag_of(fiber);
 }
 
 [[gnu::noinline]] int take_ownership(Fiber& fiber, pthread_mutex_t* mutex, int result) {
@@ -93,6 +98,27 @@ bool is_held_by_this_thread(const pthread_mutex_t* mutex) {
                  [&] { return try_lock(fiber, mutex); });
 }
 
+// Before an error-checking mutex is unlocked. Returns false if a sibling fiber holds it.
+[[gnu::noinline]] bool give_up_ownership(pthread_mutex_t* mutex) {
+  const Fiber* fiber = current_fiber;
+  if (fiber == nullptr || !is_held_by_this_thread(mutex)) {
+    return true;
+  }
+  if (tag_in(mutex) != 0 && !is_tagged_by(mutex, *fiber)) {
+    return false;
+  }
+  std::memset(tag_place(mutex), 0, sizeof(std::uint32_t));
+  return true;
+}
+
+inline int unlock_if_owner(pthread_mutex_t* mutex) {
+  if ((kind_of(mutex) & kTypeMask) == PTHREAD_MUTEX_ERRORCHECK && !give_up_ownership(mutex))
+      [[unlikely]] {
+    return EPERM;
+  }
+  return VT_LIBC(pthread_mutex_unlock)(mutex);
+}
+
 // A fiber that unlocks and locks again without parking would keep the mutex from its own carrier's
 // fibers for ever. So it steps aside for one that has already lost a turn.
 [[gnu::noinline]] void wake_next_owner(Key key, Fiber* fiber) {
@@ -109,7 +135,7 @@ int lock_mutex(Fiber& fiber, pthread_mutex_t* mutex, Until until) {
 }
 
 int unlock_mutex(pthread_mutex_t* mutex) {
-  const int result = VT_LIBC(pthread_mutex_unlock)(mutex);
+  const int result = unlock_if_owner(mutex);
   unpark(key_of(mutex), 1);
   return result;
 }
@@ -139,7 +165,7 @@ VT_HOOK int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock,
 }
 
 VT_HOOK int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
-  const int result = VT_LIBC(pthread_mutex_unlock)(mutex);
+  const int result = unlock_if_owner(mutex);
   if (may_have_parked(key_of(mutex))) [[unlikely]] {
     wake_next_owner(key_of(mutex), parkable_fiber());
   }

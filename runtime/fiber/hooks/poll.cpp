@@ -1,12 +1,14 @@
 // poll, select and epoll_wait. Each asks libc with a zero timeout, so results are libc's own, and
-// parks between asks. A signal mask applies during the asks only.
+// parks between asks. A signal mask applies during the asks only, so a call with one asks often.
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "hooks/descriptors.hpp"
@@ -20,23 +22,27 @@ namespace vt::detail::hooks {
 namespace {
 
 constexpr timespec kNoTime{};
+constexpr std::chrono::milliseconds kBetweenLooksForSignals(20);
 
 template <class Ask>
-int ask_until(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline, Ask ask) {
+int ask_until(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline,
+              const sigset_t* mask, Ask ask) {
   return keeping_errno([&] {
     for (;;) {
       const int ready = ask();
       if (ready != 0 || has_passed(deadline)) {
         return ready;
       }
-      wait_for_any(fiber, descriptors, deadline);
+      wait_for_any(
+          fiber, descriptors,
+          mask == nullptr ? deadline : std::min(deadline, Clock::now() + kBetweenLooksForSignals));
     }
   });
 }
 
 int poll_on_fiber(Fiber& fiber, pollfd* descriptors, nfds_t count, Deadline deadline,
                   const sigset_t* mask = nullptr) {
-  return ask_until(fiber, {descriptors, count}, deadline, [=] {
+  return ask_until(fiber, {descriptors, count}, deadline, mask, [=] {
     return mask == nullptr ? VT_LIBC(poll)(descriptors, count, 0)
                            : VT_LIBC(ppoll)(descriptors, count, &kNoTime, mask);
   });
@@ -44,6 +50,20 @@ int poll_on_fiber(Fiber& fiber, pollfd* descriptors, nfds_t count, Deadline dead
 
 bool is_a_wait(const timespec* timeout) {
   return timeout == nullptr || (is_valid_duration(*timeout) && nanoseconds_of(*timeout) != 0);
+}
+
+// The kernel reads no further than its table of descriptors goes, so programs get away with
+// select(getdtablesize(), ...) on an ordinary fd_set.
+int bits_that_select_reads(int count) {
+  if (count > FD_SETSIZE) {
+    std::ifstream status("/proc/thread-self/status");
+    for (std::string word; status >> word;) {
+      if (int size = 0; word == "FDSize:" && status >> size) {
+        return std::min(count, size);
+      }
+    }
+  }
+  return count;
 }
 
 // The three sets of a select, which each ask overwrites.
@@ -90,8 +110,9 @@ class Selection {
 
 int select_on_fiber(Fiber& fiber, int count, std::array<fd_set*, 3> sets, Deadline deadline,
                     const sigset_t* mask) {
+  count = bits_that_select_reads(count);
   Selection selection(count, sets);
-  return ask_until(fiber, selection.wanted(), deadline, [&] {
+  return ask_until(fiber, selection.wanted(), deadline, mask, [&] {
     selection.restore();
     return VT_LIBC(pselect)(count, sets[0], sets[1], sets[2], &kNoTime, mask);
   });
@@ -100,8 +121,11 @@ int select_on_fiber(Fiber& fiber, int count, std::array<fd_set*, 3> sets, Deadli
 int epoll_on_fiber(Fiber& fiber, int fd, epoll_event* events, int count, int timeout,
                    const sigset_t* mask) {
   const pollfd wanted{fd, POLLIN, 0};
-  return ask_until(fiber, {&wanted, 1}, deadline_in_milliseconds(timeout),
-                   [=] { return VT_LIBC(epoll_pwait)(fd, events, count, 0, mask); });
+  return ask_until(fiber, {&wanted, 1}, deadline_in_milliseconds(timeout), mask, [=] {
+    const int ready = VT_LIBC(epoll_wait)(fd, events, count, 0);
+    // With no time to wait, epoll_pwait would not look for signals.
+    return ready != 0 || mask == nullptr ? ready : VT_LIBC(ppoll)(nullptr, 0, &kNoTime, mask);
+  });
 }
 
 }  // namespace

@@ -44,7 +44,16 @@ VT_HOOK int clock_nanosleep(clockid_t clock, int flags, const timespec* time, ti
   if (fiber == nullptr || !tells_time || time == nullptr || !is_valid_duration(*time)) {
     return VT_LIBC(clock_nanosleep)(clock, flags, time, left);
   }
-  fiber->park((flags & TIMER_ABSTIME) != 0 ? deadline_at(clock, time) : deadline_in(time));
+  if ((flags & TIMER_ABSTIME) == 0) {
+    fiber->park(deadline_in(time));
+  } else if (clock == CLOCK_MONOTONIC) {
+    fiber->park(deadline_at(clock, time));
+  } else {
+    // These clocks can be set, or run on while the system is suspended.
+    do {
+      fiber->park(std::min(deadline_at(clock, time), Clock::now() + std::chrono::seconds(1)));
+    } while (!has_passed(deadline_at(clock, time)));
+  }
   return 0;
 }
 

@@ -3,7 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <climits>
+#include <cstdint>
 #include <span>
 
 #include "hooks/descriptors.hpp"
@@ -15,6 +18,11 @@ namespace vt::detail::hooks {
 namespace {
 
 using Parts = std::span<const iovec>;
+
+constexpr std::size_t kAll = SIZE_MAX;
+
+// Few programs ever set SO_RCVLOWAT, and the rest should not pay a system call a read to learn so.
+constinit std::atomic<bool> low_water_marks_are_used{false};
 
 std::size_t size_of(Parts parts) {
   std::size_t size = 0;
@@ -55,11 +63,12 @@ ssize_t until_ready(BlockingCall& call, Attempt attempt) {
   }
 }
 
-// Carries on from `done` bytes to the end, as a blocking call does. After an error or a timeout,
-// what has been moved is still the result.
+// Carries on from `done` bytes to `enough`, or the end, as a blocking call does. After an error or
+// a timeout, what has been moved is still the result.
 template <class AttemptPiece>
-ssize_t until_complete(BlockingCall& call, Parts parts, ssize_t done, AttemptPiece attempt) {
-  while (done > 0) {
+ssize_t until_complete(BlockingCall& call, Parts parts, ssize_t done, std::size_t enough,
+                       AttemptPiece attempt) {
+  while (done > 0 && static_cast<std::size_t>(done) < enough) {
     const iovec piece = piece_after(parts, static_cast<std::size_t>(done));
     if (piece.iov_len == 0 || !call.may_block()) {
       break;
@@ -73,10 +82,14 @@ ssize_t until_complete(BlockingCall& call, Parts parts, ssize_t done, AttemptPie
   return done;
 }
 
-bool is_stream(int fd) {
-  int type = 0;
-  socklen_t size = sizeof type;
-  return getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_STREAM;
+// How many bytes a blocking receive waits for, if the buffer has room for them.
+std::size_t least_to_receive(int fd, int flags) {
+  const bool all = (flags & MSG_WAITALL) != 0;
+  if ((!all && !low_water_marks_are_used.load(std::memory_order_relaxed)) ||
+      socket_option(fd, SO_TYPE) != SOCK_STREAM) {
+    return 1;
+  }
+  return all ? kAll : static_cast<std::size_t>(socket_option(fd, SO_RCVLOWAT));
 }
 
 // Files are never "ready" or not: reading one takes as long as it takes.
@@ -134,26 +147,29 @@ ssize_t receive_message(Fiber& fiber, int fd, msghdr& message, int flags) {
   if ((flags & (MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE)) != 0) {
     return as_given();
   }
-  // Readiness cannot say that there is more to peek at than there was.
-  if ((flags & MSG_PEEK) != 0 && (flags & MSG_WAITALL) != 0) {
-    return offload(fiber, as_given);
-  }
   return keeping_errno([&] {
+    const std::size_t least = least_to_receive(fd, flags);
+    // Readiness cannot say that there is more to peek at than there was.
+    if ((flags & MSG_PEEK) != 0 && least > 1) {
+      return offload(fiber, as_given);
+    }
     BlockingCall call(fiber, fd, POLLIN);
     const ssize_t done =
         until_ready(call, [&] { return VT_LIBC(recvmsg)(fd, &message, flags | MSG_DONTWAIT); });
-    if (done <= 0 || (flags & MSG_WAITALL) == 0 || !is_stream(fd)) {
-      return done;
-    }
-    return until_complete(call, {message.msg_iov, message.msg_iovlen}, done, [&](iovec piece) {
-      return VT_LIBC(recv)(fd, piece.iov_base, piece.iov_len, flags | MSG_DONTWAIT);
-    });
+    return until_complete(
+        call, {message.msg_iov, message.msg_iovlen}, done, least, [&](iovec piece) {
+          return VT_LIBC(recv)(fd, piece.iov_base, piece.iov_len, flags | MSG_DONTWAIT);
+        });
   });
 }
 
 ssize_t send_message(Fiber& fiber, int fd, const msghdr& message, int flags) {
   if ((flags & MSG_DONTWAIT) != 0) {
     return VT_LIBC(sendmsg)(fd, &message, flags);
+  }
+  // This one connects too, and a try that did not wait would fail with EINPROGRESS.
+  if ((flags & MSG_FASTOPEN) != 0 && BlockingCall(fiber, fd, POLLOUT).may_block()) {
+    return offload(fiber, [&] { return VT_LIBC(sendmsg)(fd, &message, flags); });
   }
   return keeping_errno([&] {
     BlockingCall call(fiber, fd, POLLOUT);
@@ -163,9 +179,11 @@ ssize_t send_message(Fiber& fiber, int fd, const msghdr& message, int flags) {
       return done;
     }
     // A send that has made progress returns its count, and raises no SIGPIPE.
-    return until_complete(call, {message.msg_iov, message.msg_iovlen}, done, [&](iovec piece) {
-      return VT_LIBC(send)(fd, piece.iov_base, piece.iov_len, flags | MSG_DONTWAIT | MSG_NOSIGNAL);
-    });
+    return until_complete(call, {message.msg_iov, message.msg_iovlen}, done, kAll,
+                          [&](iovec piece) {
+                            return VT_LIBC(send)(fd, piece.iov_base, piece.iov_len,
+                                                 flags | MSG_DONTWAIT | MSG_NOSIGNAL);
+                          });
   });
 }
 
@@ -204,9 +222,16 @@ ssize_t write_parts(Fiber& fiber, int fd, const iovec* parts, int count) {
     }
     BlockingCall call(fiber, fd, POLLOUT);
     const ssize_t done = until_ready(call, [&] { return try_write(call, fd, all); });
-    return until_complete(call, all, done,
+    return until_complete(call, all, done, kAll,
                           [&](iovec piece) { return try_write(call, fd, {&piece, 1}); });
   });
+}
+
+VT_HOOK int setsockopt(int fd, int level, int option, const void* value, socklen_t size) noexcept {
+  if (level == SOL_SOCKET && option == SO_RCVLOWAT) {
+    low_water_marks_are_used.store(true, std::memory_order_relaxed);
+  }
+  return VT_LIBC(setsockopt)(fd, level, option, value, size);
 }
 
 }  // namespace vt::detail::hooks
