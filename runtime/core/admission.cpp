@@ -164,6 +164,7 @@ void vt::Permit::release_watched() noexcept {
   const std::unique_ptr<detail::Watch> watch(std::exchange(watch_, nullptr));
   detail::ResourceState& resource = detail::state_of(*std::exchange(gate_, nullptr));
   const auto now = watch->samplers != 0 ? detail::Clock::now() : detail::Deadline();
+  detail::tsan::release(&resource.word);
   woven::release(resource);
 
   const control::Tap::Sample sample{.held = now - watch->admitted_at,

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <vt/detail/caller.hpp>
 #include <vt/detail/futex.hpp>
+#include <vt/detail/tsan.hpp>
 
 #include "holds.hpp"
 
@@ -29,10 +30,13 @@ class ThreadCaller final : public Caller {
              futex_wait(state_, kAsleep, deadline)) {
       }
     }
-    return state_.exchange(kRunning, std::memory_order_acquire) == kWoken;
+    const bool woken = state_.exchange(kRunning, std::memory_order_acquire) == kWoken;
+    tsan::acquire(this);
+    return woken;
   }
 
   void wake() noexcept override {
+    tsan::release(this);
     if (state_.exchange(kWoken, std::memory_order_release) == kAsleep) {
       futex_wake(state_);
     }

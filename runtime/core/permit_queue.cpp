@@ -37,6 +37,7 @@ class PermitQueue::Change {
   // releases since then only add, and claims since then succeed only if every waiter is covered.
   // `self` is the running caller's own waiter, which needs no waking.
   void grant(unsigned long long word, const Waiter* self = nullptr) {
+    tsan::acquire(&queue_.word);
     const int balance = balance_of(word);
     while (queue_.length_ > 0 && balance > -queue_.length_) {
       Waiter& waiter = queue_.waiters_.pop_front();
@@ -65,6 +66,7 @@ class PermitQueue::Change {
 };
 
 unsigned long long PermitQueue::add_to_word(long long amount) noexcept {
+  tsan::release(&word);
   return __atomic_add_fetch(&word, static_cast<unsigned long long>(amount), __ATOMIC_ACQ_REL);
 }
 

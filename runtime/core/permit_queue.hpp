@@ -63,6 +63,7 @@ class alignas(64) PermitQueue : public woven::Gate {
     while (balance_of(seen) > 0) {
       if (__atomic_compare_exchange_n(&word, &seen, seen - 1, true, __ATOMIC_ACQUIRE,
                                       __ATOMIC_RELAXED)) {
+        tsan::acquire(&word);
         set_detour(kCrowded, false);
         return true;
       }

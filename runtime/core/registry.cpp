@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 #include <vt/control.hpp>
+#include <vt/detail/immortal.hpp>
 #include <vt/log.hpp>
 
 #include "observer.hpp"
@@ -55,8 +56,7 @@ struct Registry {
 
 // Never destroyed, so that limited calls work during static destruction.
 Registry& registry() {
-  static auto& instance = *new Registry;
-  return instance;
+  return detail::immortal<Registry>();
 }
 
 ResourceState& find_or_create(std::string_view name, int limit) {
@@ -105,6 +105,7 @@ void set_adaptive(std::string_view name, bool on, const AdaptiveOptions& options
 
 ResourceState& detail::bind(woven::Site& site) {
   ResourceState& resource = declare(site.resource, site.limit, site.function);
+  detail::tsan::release(&site.gate);
   __atomic_store_n(&site.gate, static_cast<woven::Gate*>(&resource), __ATOMIC_RELEASE);
   return resource;
 }

@@ -16,17 +16,33 @@ class Replaceable {
 
   std::shared_ptr<T> get() {
     const std::lock_guard lock(lock_);
-    return value_;
+    return tsan::needs_telling() ? watched(value_) : value_;
   }
 
   // Returns the old one, so that its destructor runs outside the lock.
   std::shared_ptr<T> exchange(std::shared_ptr<T> value) {
+    if (tsan::needs_telling()) {
+      value = watched(std::move(value));
+    }
     const std::lock_guard lock(lock_);
     value_.swap(value);
     return value;
   }
 
  private:
+  // Shows the sanitizer what the count of references ensures: every use precedes the destructor.
+  [[gnu::cold]] static std::shared_ptr<T> watched(std::shared_ptr<T> value) {
+    T* object = value.get();
+    if (object == nullptr) {
+      return nullptr;
+    }
+    return {object, [kept = std::move(value)](T* used) mutable {
+              tsan::release(used);
+              tsan::acquire(used);
+              kept.reset();
+            }};
+  }
+
   Lock lock_;
   union {
     std::shared_ptr<T> value_;  // NOLINT(readability-identifier-naming)

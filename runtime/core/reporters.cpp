@@ -1,6 +1,7 @@
 #include <list>
 #include <mutex>
 #include <vt/control.hpp>
+#include <vt/detail/immortal.hpp>
 
 #include "subscribe.hpp"
 
@@ -13,8 +14,7 @@ struct Reporters {
 };
 
 Reporters& reporters() {
-  static auto& instance = *new Reporters;
-  return instance;
+  return detail::immortal<Reporters>();
 }
 
 }  // namespace

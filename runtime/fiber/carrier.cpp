@@ -79,6 +79,7 @@ void Carrier::run_tasks(Fiber& self) noexcept {
       _exit(0);  // The task forked, and this is the child, whose only thread has now ended.
     }
     leave_task_code();
+    tsan::release(&finished);
     finished.add();
     pool_.put(self);
     run_others(self);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <vector>
 #include <vt/control.hpp>
+#include <vt/detail/immortal.hpp>
 
 #include "crew.hpp"
 
@@ -48,8 +49,7 @@ struct Census {
 };
 
 Census& census() {
-  static auto& instance = *new Census;
-  return instance;
+  return immortal<Census>();
 }
 
 }  // namespace

@@ -13,10 +13,11 @@ extern "C" {
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** old_bottom,
                                                    std::size_t* old_size);
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* start, std::size_t size);
+[[gnu::weak]] void __lsan_register_root_region(const void* start, std::size_t size);
+[[gnu::weak]] void __lsan_unregister_root_region(const void* start, std::size_t size);
 [[gnu::weak]] void* __tsan_get_current_fiber();
 [[gnu::weak]] void* __tsan_create_fiber(unsigned flags);
 [[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
-[[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier)
@@ -28,8 +29,8 @@ bool has_asan() {
   return __sanitizer_start_switch_fiber != nullptr;
 }
 
-bool has_tsan() {
-  return __tsan_switch_to_fiber != nullptr;
+bool has_lsan() {
+  return __lsan_register_root_region != nullptr;
 }
 
 }  // namespace
@@ -37,8 +38,8 @@ bool has_tsan() {
 Switcher::Switcher()
     : exceptions_(reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals())),
       errno_(&errno),
-      sanitized_(has_asan() || has_tsan()) {
-  if (has_tsan()) {
+      sanitized_(has_asan() || tsan::is_running()) {
+  if (tsan::is_running()) {
     home_.sanitizer_fiber = __tsan_get_current_fiber();
   }
 }
@@ -46,13 +47,20 @@ Switcher::Switcher()
 void Switcher::prepare(Context& context, char* top, Entry entry) {
   context.saved = boost::context::detail::make_fcontext(
       top, static_cast<std::size_t>(top - context.stack.bottom), entry);
-  if (has_tsan()) {
+  if (tsan::is_running()) {
     context.sanitizer_fiber = __tsan_create_fiber(0);
+  }
+  // What only a parked fiber points at has not leaked.
+  if (has_lsan()) {
+    __lsan_register_root_region(context.stack.bottom, context.stack.size);
   }
 }
 
 void Switcher::discard(Context& context) {
-  if (has_tsan()) {
+  if (has_lsan()) {
+    __lsan_unregister_root_region(context.stack.bottom, context.stack.size);
+  }
+  if (tsan::is_running()) {
     __tsan_destroy_fiber(context.sanitizer_fiber);
   }
   if (has_asan()) {
@@ -60,17 +68,11 @@ void Switcher::discard(Context& context) {
   }
 }
 
-// Not instrumented: it returns as a different fiber from the one that called it.
-__attribute__((no_sanitize("thread"))) void Switcher::tell_sanitizers(void** fake_stack,
-                                                                      Context& to) {
-  if (has_asan()) {
-    __sanitizer_start_switch_fiber(fake_stack, to.stack.bottom, to.stack.size);
-  } else {
-    __tsan_switch_to_fiber(to.sanitizer_fiber, 0);
-  }
+void Switcher::tell_asan_of_departure(void** fake_stack, Context& to) {
+  __sanitizer_start_switch_fiber(fake_stack, to.stack.bottom, to.stack.size);
 }
 
-void Switcher::tell_sanitizers_of_arrival(void* fake_stack, Context& previous) {
+void Switcher::tell_asan_of_arrival(void* fake_stack, Context& previous) {
   if (!has_asan()) {
     return;
   }

@@ -2,8 +2,13 @@
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
+#include <vt/detail/tsan.hpp>
 
 #include "stacks.hpp"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_switch_to_fiber(void* fiber,
+                                                                                 unsigned flags);
 
 namespace vt::detail {
 
@@ -42,7 +47,13 @@ class Switcher {
     *exceptions_ = {};
     void* fake_stack = nullptr;
     if (sanitized_) [[unlikely]] {
-      tell_sanitizers(&fake_stack, to);
+      // Called from this very frame: any function in between would return as another fiber. The
+      // switch orders the two fibers, as running on one thread does.
+      if (tsan::is_running()) {
+        __tsan_switch_to_fiber(to.sanitizer_fiber, 0);
+      } else {
+        tell_asan_of_departure(&fake_stack, to);
+      }
     }
     const auto transfer = boost::context::detail::jump_fcontext(to.saved, &from);
     arrive(transfer, fake_stack);
@@ -60,12 +71,12 @@ class Switcher {
     auto& previous = *static_cast<Context*>(from.data);
     previous.saved = from.fctx;
     if (sanitized_) [[unlikely]] {
-      tell_sanitizers_of_arrival(fake_stack, previous);
+      tell_asan_of_arrival(fake_stack, previous);
     }
   }
 
-  static void tell_sanitizers(void** fake_stack, Context& to);
-  void tell_sanitizers_of_arrival(void* fake_stack, Context& previous);
+  static void tell_asan_of_departure(void** fake_stack, Context& to);
+  void tell_asan_of_arrival(void* fake_stack, Context& previous);
 
   ExceptionState* exceptions_;
   int* errno_;

@@ -103,6 +103,7 @@ bool Crew::is_done() const noexcept {
   std::uint64_t unfinished = 0;
   for (const auto& carrier : carriers_) {
     unfinished -= carrier->finished.get();
+    tsan::acquire(&carrier->finished);
   }
   for (const auto& carrier : carriers_) {
     unfinished += carrier->spawned.get();

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 #include <vt/detail/futex.hpp>
+#include <vt/detail/tsan.hpp>
 
 #include "fiber.hpp"
 
@@ -49,6 +50,7 @@ void Inbox::ring(std::uintptr_t replaced, std::atomic<std::uintptr_t>& word, int
 
 void Inbox::deliver(Fiber& fiber) noexcept {
   const int bell = bell_;
+  tsan::release(this);
   std::uintptr_t seen = 0;
   do {
     fiber.next_in_inbox = is_mark(seen) ? nullptr : fiber_at(seen);
@@ -69,6 +71,7 @@ bool Inbox::nudge() noexcept {
 
 Fiber* Inbox::take_all() noexcept {
   Fiber* newest = fiber_at(word_.exchange(0, std::memory_order_acquire));
+  tsan::acquire(this);
   Fiber* oldest = nullptr;
   while (Fiber* fiber = newest) {
     newest = std::exchange(fiber->next_in_inbox, oldest);

@@ -1,3 +1,4 @@
+#include <vt/detail/tsan.hpp>
 #include <vt/fiber/scoped_value.hpp>
 
 #include "fiber.hpp"
@@ -11,7 +12,12 @@ Binding*& current_binding() {
 }
 
 void drop_binding(Binding* binding) noexcept {
-  while (binding != nullptr && binding->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+  while (binding != nullptr) {
+    tsan::release(binding);
+    if (binding->references.fetch_sub(1, std::memory_order_acq_rel) != 1) {
+      return;
+    }
+    tsan::acquire(binding);
     delete std::exchange(binding, binding->outer);
   }
 }

@@ -43,6 +43,7 @@ class GroupState {
   // The count reaches zero only under the mutex, so a joiner cannot free the group under this.
   void leave() noexcept {
     slots.release();
+    tsan::release(&active);
     long seen = active.load(std::memory_order_relaxed);
     while (seen > 1) {
       if (active.compare_exchange_weak(seen, seen - 1, std::memory_order_release)) {
@@ -56,8 +57,10 @@ class GroupState {
   }
 
   bool wait(std::unique_lock<std::mutex>& lock, Deadline deadline) {
-    return all_done.wait_until(lock, deadline,
-                               [this] { return active.load(std::memory_order_acquire) == 0; });
+    const bool done = all_done.wait_until(
+        lock, deadline, [this] { return active.load(std::memory_order_acquire) == 0; });
+    tsan::acquire(&active);
+    return done;
   }
 
   Crew& crew;

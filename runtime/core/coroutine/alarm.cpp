@@ -2,14 +2,14 @@
 #include "alarm.hpp"
 
 #include <utility>
+#include <vt/detail/immortal.hpp>
 
 #include "background_thread.hpp"
 
 namespace vt::detail {
 
 Alarm::Schedule& Alarm::schedule() {
-  static auto& instance = *new Schedule;
-  return instance;
+  return immortal<Schedule>();
 }
 
 void Alarm::set_alarm(Deadline deadline) {

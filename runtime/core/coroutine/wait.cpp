@@ -1,6 +1,7 @@
 #include "wait.hpp"
 
 #include <utility>
+#include <vt/detail/tsan.hpp>
 
 #include "dispatcher.hpp"
 
@@ -30,6 +31,7 @@ Attempt CoroutineWait::begin() {
 }
 
 Attempt CoroutineWait::finish() {
+  tsan::acquire(this);
   stop_alarm();
   return conclude(outcome);
 }
@@ -53,6 +55,7 @@ Attempt CoroutineWait::conclude(Outcome result) {
 
 void CoroutineWait::suspend(std::shared_ptr<Dispatcher> dispatcher, void* to_resume) noexcept {
   dispatcher_ = std::move(dispatcher);
+  tsan::release(this);
   if (dispatcher_->add(*this, to_resume) && half_way_.exchange(true, std::memory_order_acq_rel)) {
     retain();
     dispatcher_->deliver(*this);
@@ -60,7 +63,9 @@ void CoroutineWait::suspend(std::shared_ptr<Dispatcher> dispatcher, void* to_res
 }
 
 void CoroutineWait::wake() noexcept {
+  tsan::release(this);
   if (half_way_.exchange(true, std::memory_order_acq_rel)) {
+    tsan::acquire(this);
     dispatcher_->deliver(*this);
   } else {
     release();
@@ -122,7 +127,9 @@ const Rejected& CoroutineWait::rejection() {
 }
 
 void CoroutineWait::release() noexcept {
+  tsan::release(this);
   if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    tsan::acquire(this);
     delete this;
   }
 }

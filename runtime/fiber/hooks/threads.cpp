@@ -46,7 +46,8 @@ void wait_for_initialiser(Fiber& fiber, pthread_once_t* once) {
 }  // namespace
 
 VT_HOOK int pthread_once(pthread_once_t* once, void (*initialise)()) {
-  if (has_bit(once, kDoneBit)) [[likely]] {
+  // ThreadSanitizer has a pthread_once of its own, whose bits mean other things.
+  if (has_bit(once, kDoneBit) || tsan::is_running()) [[likely]] {
     return VT_LIBC(pthread_once)(once, initialise);
   }
   const WakeNext wake_next(key_of(once));

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 #include <vt/cancellation.hpp>
+#include <vt/detail/tsan.hpp>
 #include <vt/rejected.hpp>
 
 namespace vt {
@@ -41,6 +42,7 @@ class VT_API Permit {
     if (watch_ != nullptr) {
       release_watched();
     } else if (gate_ != nullptr) {
+      detail::tsan::release(&gate_->word);
       woven::release(*std::exchange(gate_, nullptr));
     }
   }

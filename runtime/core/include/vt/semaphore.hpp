@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <vt/detail/deadline.hpp>
+#include <vt/detail/tsan.hpp>
 #include <vt/woven.hpp>
 
 namespace vt {
@@ -42,7 +43,11 @@ class VT_API Semaphore {
     return take([&] { return detail::timeout_until(deadline); });
   }
 
-  void release() noexcept { woven::release(gate_); }
+  void release() noexcept {
+    detail::tsan::release(&gate_.word);
+    woven::release(gate_);
+  }
+
   void release(std::ptrdiff_t count);
 
   // Adds or withdraws permits until there are `permits` in all, counting from the number given at

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <vt/detail/futex.hpp>
+#include <vt/detail/tsan.hpp>
 
 namespace vt::detail {
 
@@ -12,15 +13,21 @@ class Lock {
   void lock() noexcept {
     if (!try_lock()) {
       lock_contended();
+      tsan::acquire(this);
     }
   }
 
   bool try_lock() noexcept {
     int expected = kFree;
-    return state_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire);
+    if (!state_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire)) {
+      return false;
+    }
+    tsan::acquire(this);
+    return true;
   }
 
   void unlock() noexcept {
+    tsan::release(this);
     if (state_.exchange(kFree, std::memory_order_release) == kHeldWithSleepers) {
       futex_wake(state_);
     }
