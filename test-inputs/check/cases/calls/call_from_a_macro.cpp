@@ -1,0 +1,4 @@
+#include "net.hpp"
+
+#define RUN() query()
+int main() { return RUN(); }  // expect: unlimited-call

@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+int version = query();  // expect: unlimited-call

@@ -1,0 +1,5 @@
+#include "net.hpp"
+
+static int helper() { return query(); }  // expect: unlimited-call 'main' calls 'helper'
+[[vt::semaphore_limit(4, "db", 100)]] int load() { return helper(); }
+int main() { return load() + helper(); }

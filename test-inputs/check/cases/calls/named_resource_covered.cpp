@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+[[vt::semaphore_limit(4, "db", 100)]] int load() { return query(); }

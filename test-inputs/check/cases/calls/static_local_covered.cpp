@@ -1,0 +1,6 @@
+#include "net.hpp"
+
+[[vt::semaphore_limit(4, "db", 100)]] int load() {
+  static int version = query();
+  return version;
+}

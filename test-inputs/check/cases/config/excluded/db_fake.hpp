@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+inline int fake() { return query(); }

@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+[[vt::semaphore_limit(4, "db")]] int load() { return query(); }

@@ -1,0 +1,4 @@
+[[vt::semaphore_limit(4, "db", 100)]] void load() {}
+[[vt::semaphore_limit(8, "http", 100)]] void fetch() {}
+[[vt::semaphore_limit(4, "db", 100)]] void one() { fetch(); }
+[[vt::semaphore_limit(8, "http", 100)]] void other() { load(); }  // expect: deadlock-risk opposite order

@@ -1,0 +1,4 @@
+#include "net.hpp"
+
+[[vt::downstream("db")]] [[vt::semaphore_limit(4, "db", 100)]] int load() { return query(); }
+int main() { return load(); }

@@ -1,0 +1,1 @@
+[[vt::semaphore_limit(4, "db", 100)]] void load() {}

@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+int helper() { return query(); }

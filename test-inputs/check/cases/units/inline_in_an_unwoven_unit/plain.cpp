@@ -1,0 +1,2 @@
+// unwoven
+#include "load.hpp"

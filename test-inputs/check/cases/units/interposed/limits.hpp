@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+extern "C" [[vt::semaphore_limit(8, "http", 100)]] int curl_easy_perform(void* handle);

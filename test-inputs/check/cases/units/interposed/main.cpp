@@ -1,0 +1,4 @@
+// interposed
+#include "net.hpp"
+
+int main() { return curl_easy_perform(); }

@@ -1,0 +1,5 @@
+// interposed
+#include "net.hpp"
+
+int fetch() { return curl_easy_perform(); }
+int load() { return query(); }  // expect: unlimited-call

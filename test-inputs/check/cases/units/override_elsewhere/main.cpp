@@ -1,0 +1,3 @@
+#include "store.hpp"
+
+int peek(Store& store) { return store.load(); }

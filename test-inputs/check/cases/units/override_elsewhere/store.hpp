@@ -1,0 +1,3 @@
+struct Store {
+  virtual int load() = 0;
+};

@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+static inline int helper() { return query(); }

@@ -1,0 +1,4 @@
+#include "net.hpp"
+
+static int helper() { return query(); }
+[[vt::semaphore_limit(4, "db", 100)]] int load() { return helper(); }

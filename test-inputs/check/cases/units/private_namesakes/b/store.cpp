@@ -1,0 +1,3 @@
+#include "net.hpp"
+
+static int helper() { return query(); }  // expect: unlimited-call

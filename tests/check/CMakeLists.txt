@@ -1,0 +1,9 @@
+if(NOT VTLIMIT_BUILD_TOOL)
+  return()
+endif()
+
+vtlimit_add_test(check
+  SOURCES cases_test.cpp command_test.cpp project.cpp
+  LIBRARIES vtlimit_llvm)
+target_compile_definitions(check_test PRIVATE VTLIMIT_TOOL="$<TARGET_FILE:vtlimit::tool>")
+add_dependencies(check_test vtlimit_tool)

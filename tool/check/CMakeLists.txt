@@ -1,0 +1,24 @@
+# vtlimit check and vtlimit list.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(VTLIMIT_TOML IMPORTED_TARGET GLOBAL tomlplusplus)
+if(NOT VTLIMIT_TOML_FOUND)
+  message(FATAL_ERROR "The vtlimit tool needs toml++. Install libtomlplusplus-dev.")
+endif()
+
+file(READ catalogue.toml catalogue)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS catalogue.toml)
+file(CONFIGURE OUTPUT catalogue.inc CONTENT "R\"toml(@catalogue@)toml\"\n" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS ../scan/summary/*.cpp)
+vtlimit_add_tool_library(summary ${sources} ../model/catalogue.cpp)
+target_link_libraries(vtlimit_summary PUBLIC vtlimit_scan)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp rules/*.cpp)
+vtlimit_add_tool_library(check ${sources} ${PROJECT_SOURCE_DIR}/runtime/config/settings_parser.cpp)
+target_include_directories(vtlimit_check PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(vtlimit_check PUBLIC vtlimit_summary PRIVATE PkgConfig::VTLIMIT_TOML)
+
+target_sources(vtlimit_clang PRIVATE ../cli/check_command.cpp)
+target_link_libraries(vtlimit_clang PRIVATE vtlimit_check vtlimit_report)

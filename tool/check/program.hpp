@@ -1,0 +1,81 @@
+// The call graph of the whole program.
+//
+// A node is a function or a slot, and an edge means "may call". A call through a std::function is
+// an edge to its slot, and the slot has an edge to all that is ever put in it; a virtual call works
+// alike. A function that is given a callable is copied for that callable, so that what one caller
+// passes is not charged to the others.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "check/units.hpp"
+#include "model/summary.hpp"
+
+namespace vt::check {
+
+using NodeIndex = std::uint32_t;
+using EdgeIndex = std::uint32_t;
+
+struct Node {
+  const model::Function* function = nullptr;  // Null for a slot.
+  bool is_copy = false;
+  bool is_entry = false;
+  bool is_lazy = false;  // It is a coroutine, or a dispatch to one: it may outlast its call.
+  const Unit* unwoven_in = nullptr;  // A unit that defines it and is not woven.
+  std::vector<EdgeIndex> in = {};
+  std::vector<EdgeIndex> out = {};
+
+  // Whether it is something that the user wrote. Reports pass over the rest.
+  bool is_visible() const { return function != nullptr && !function->is_library; }
+  bool is_coroutine() const { return function != nullptr && function->is_coroutine; }
+
+  // The limit that calling it waits for, or null.
+  const model::Limit* limit() const;
+};
+
+struct Edge {
+  NodeIndex from = 0;
+  NodeIndex to = 0;
+  model::Site site;
+  model::CallKind kind = model::CallKind::kCall;
+  const std::vector<std::string>* permits = nullptr;  // The vt::Permits in scope, if any.
+};
+
+class Program {
+ public:
+  explicit Program(std::vector<Unit> units);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  const std::vector<Unit>& units() const { return units_; }
+  const std::vector<Node>& nodes() const { return nodes_; }
+  const std::vector<Edge>& edges() const { return edges_; }
+  const Node& from(const Edge& edge) const { return nodes_[edge.from]; }
+  const Node& to(const Edge& edge) const { return nodes_[edge.to]; }
+  model::Place place(const model::Site& site) const;
+
+  // The callee may run after the caller has let go of its permits.
+  bool detaches(const Edge& edge) const;
+
+  // The limit of the calling function, if the call is made under it.
+  const model::Limit* limit_over(const Edge& edge) const;
+
+  // The resources that the calling function itself holds at the call. An unknown one is empty.
+  std::vector<std::string> held_at(const Edge& edge) const;
+
+  // Every annotation and vt::define_resource, by resource and then by place.
+  std::map<std::string, std::map<model::Place, std::vector<const model::Limit*>>> limits() const;
+
+ private:
+  friend class Linker;
+
+  std::vector<Unit> units_;
+  std::vector<std::string> files_;
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace vt::check

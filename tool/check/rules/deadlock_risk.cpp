@@ -1,0 +1,249 @@
+// A permit's holder that waits for another permit can starve: at the limit, every holder may be
+// waiting. This looks for waits on the holder's own resource, and for circles of resources.
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "check/rules.hpp"
+
+namespace vt::check {
+namespace {
+
+using model::CallKind;
+using Path = std::vector<EdgeIndex>;
+
+// The functions whose call waits for a permit, by resource.
+std::map<std::string, std::vector<NodeIndex>> waiters_by_resource(const Program& program) {
+  std::map<std::string, std::vector<NodeIndex>> waiters;
+  for (NodeIndex index = 0; index < program.nodes().size(); ++index) {
+    const Node& node = program.nodes()[index];
+    const model::Limit* limit = node.limit();
+    if (limit != nullptr && limit->timeout != model::kNoWait && !limit->resource->empty() &&
+        !node.is_copy) {
+      waiters[*limit->resource].push_back(index);
+    }
+  }
+  return waiters;
+}
+
+bool has_permit(const Edge& edge, const std::string& resource) {
+  return edge.permits != nullptr && std::ranges::count(*edge.permits, resource) > 0;
+}
+
+bool has_limit(const Program& program, const Edge& edge, const std::string& resource) {
+  const model::Limit* limit = program.limit_over(edge);
+  return limit != nullptr && limit->resource == resource;
+}
+
+Finding finding_for(const Program& program, const Path& path, const std::string& message,
+                    const std::string& subject) {
+  const Edge* visible = last_visible(program, path);
+  const Edge& edge = visible != nullptr ? *visible : program.edges()[path.front()];
+  return {&kDeadlockRisk, program.place(edge.site), message, program.from(edge).function->name,
+          subject,        describe(program, path)};
+}
+
+// ---- A holder that waits for its own resource.
+
+// What lies between a caller and a wait for a permit.
+enum class Between {
+  kPlainCalls,  // So the caller's limit would be re-entered, for free.
+  kOwnPermit,   // The waiter is a coroutine or an acquire, and needs a permit of its own.
+  kTask,        // A task that nobody has been seen to wait for.
+  kAwaitedTask,
+};
+
+struct Search {
+  NodeIndex node = 0;
+  Between between = Between::kPlainCalls;
+  EdgeIndex by = 0;
+  std::size_t previous = 0;  // The index of the step that this one leads to, or its own.
+};
+
+Between cross(const Program& program, const Edge& edge, Between between) {
+  if (edge.kind == CallKind::kTask) {
+    between = Between::kTask;
+  } else if (edge.kind == CallKind::kOffload && between != Between::kTask) {
+    between = Between::kAwaitedTask;
+  } else if (program.from(edge).is_coroutine() && between == Between::kPlainCalls) {
+    between = Between::kOwnPermit;
+  }
+  const model::Function* caller = program.from(edge).function;
+  return between == Between::kTask && caller != nullptr && caller->joins ? Between::kAwaitedTask
+                                                                         : between;
+}
+
+// Why the holder that makes this call may wait for ever, or null.
+const char* cause_at(const Program& program, const Edge& edge, const std::string& resource,
+                     Between between) {
+  if (between == Between::kTask) {
+    return nullptr;
+  }
+  if (between == Between::kAwaitedTask) {
+    return "waits for a task that needs another";
+  }
+  if (has_permit(edge, resource)) {
+    return "waits for another, because a vt::Permit is not re-entrant";
+  }
+  if (between == Between::kPlainCalls) {
+    return nullptr;
+  }
+  return program.from(edge).is_coroutine()
+             ? "waits for another, because a coroutine is not re-entrant"
+             : "waits for another, which is not shared with coroutines or with acquire";
+}
+
+void find_own_waits(const Program& program, const std::string& resource,
+                    const std::vector<NodeIndex>& waiters, Findings& findings) {
+  std::vector<Search> steps;
+  std::set<std::pair<NodeIndex, Between>> seen;
+  for (const NodeIndex waiter : waiters) {
+    const model::Function& function = *program.nodes()[waiter].function;
+    const bool needs_own = function.is_coroutine || function.is_acquire;
+    steps.push_back(
+        {waiter, needs_own ? Between::kOwnPermit : Between::kPlainCalls, 0, steps.size()});
+    seen.emplace(waiter, steps.back().between);
+  }
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    for (const EdgeIndex index : program.nodes()[steps[at].node].in) {
+      const Edge& edge = program.edges()[index];
+      if (program.detaches(edge) && edge.kind != CallKind::kTask) {
+        continue;
+      }
+      const Between between = cross(program, edge, steps[at].between);
+      if (!has_limit(program, edge, resource) && !has_permit(edge, resource)) {
+        if (seen.emplace(edge.from, between).second) {
+          steps.push_back({edge.from, between, index, at});
+        }
+      } else if (const char* cause = cause_at(program, edge, resource, between)) {
+        Path path = {index};
+        for (std::size_t step = at; steps[step].previous != step; step = steps[step].previous) {
+          path.push_back(steps[step].by);
+        }
+        const std::string& holder = program.from(edge).function->name;
+        Finding finding{
+            &kDeadlockRisk,
+            program.place(edge.site),
+            ticked(holder) + " holds a permit of " + literal(resource) + " and " + cause,
+            holder,
+            resource,
+            describe(program, path)};
+        finding.notes.push_back({finding.place, "limit only one of the two"});
+        findings.push_back(std::move(finding));
+      }
+    }
+  }
+}
+
+// ---- Resources that are taken in a circle.
+
+// For each resource, those that are waited for while it is held, with a path that does so.
+using Order = std::map<std::string, std::map<std::string, Path>>;
+
+void add_order(const Program& program, const std::string& wanted,
+               const std::vector<NodeIndex>& waiters, Order& order) {
+  // Under its own limit a resource is re-entered, not waited for.
+  const Paths paths(program, waiters, [&](const Edge& edge) {
+    return has_limit(program, edge, wanted) ? Paths::Verdict::kCovered : Paths::Verdict::kOpen;
+  });
+  for (const EdgeIndex index : paths.edges()) {
+    const Edge& edge = program.edges()[index];
+    const model::Function* caller = program.from(edge).function;
+    if (program.detaches(edge) && !(edge.kind == CallKind::kTask && caller->joins)) {
+      continue;
+    }
+    for (const std::string& held : program.held_at(edge)) {
+      if (!held.empty() && held != wanted && !order[held].contains(wanted)) {
+        Path& path = order[held][wanted] = {index};
+        std::ranges::copy(paths.path_from(edge.to), std::back_inserter(path));
+      }
+    }
+  }
+}
+
+// Removes the resources that can be in no circle, which is all of them in a sound program.
+void trim(Order& order) {
+  std::map<std::string, int> holders;
+  for (const auto& [held, wanted] : order) {
+    holders.try_emplace(held);
+    for (const auto& [resource, path] : wanted) {
+      ++holders[resource];
+    }
+  }
+  std::deque<std::string> free;
+  for (const auto& [resource, count] : holders) {
+    if (count == 0) {
+      free.push_back(resource);
+    }
+  }
+  for (; !free.empty(); free.pop_front()) {
+    for (const auto& [resource, path] : order[free.front()]) {
+      if (--holders[resource] == 0) {
+        free.push_back(resource);
+      }
+    }
+    order.erase(free.front());
+  }
+}
+
+// The shortest circle through `first` whose other members sort after it, or nothing.
+std::vector<std::string> circle_from(const Order& order, const std::string& first) {
+  std::map<std::string, std::string> previous;
+  for (std::deque<std::string> queue = {first}; !queue.empty(); queue.pop_front()) {
+    const auto next = order.find(queue.front());
+    if (next == order.end()) {
+      continue;
+    }
+    if (next->second.contains(first)) {
+      std::vector<std::string> circle = {queue.front()};
+      while (circle.front() != first) {
+        circle.insert(circle.begin(), previous.at(circle.front()));
+      }
+      return circle;
+    }
+    for (const auto& [wanted, path] : next->second) {
+      if (wanted > first && previous.try_emplace(wanted, queue.front()).second) {
+        queue.push_back(wanted);
+      }
+    }
+  }
+  return {};
+}
+
+void report_circle(const Program& program, const Order& order,
+                   const std::vector<std::string>& circle, Findings& findings) {
+  std::string subject;
+  for (const std::string& resource : circle) {
+    subject += literal(resource) + " then ";
+  }
+  subject += literal(circle.front());
+  Finding finding =
+      finding_for(program, order.at(circle.back()).at(circle.front()),
+                  literal(circle.front()) + " is taken while " + literal(circle.back()) +
+                      " is held, and elsewhere in the opposite order",
+                  subject);
+  for (std::size_t at = 0; at + 1 < circle.size(); ++at) {
+    const Finding other = finding_for(program, order.at(circle[at]).at(circle[at + 1]), "", "");
+    finding.notes.push_back({other.place, literal(circle[at + 1]) + " is taken while " +
+                                              literal(circle[at]) + " is held"});
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+void find_deadlock_risks(const Program& program, Findings& findings) {
+  Order order;
+  for (const auto& [resource, waiters] : waiters_by_resource(program)) {
+    find_own_waits(program, resource, waiters, findings);
+    add_order(program, resource, waiters, order);
+  }
+  trim(order);
+  for (const auto& [resource, wanted] : order) {
+    if (const std::vector<std::string> circle = circle_from(order, resource); !circle.empty()) {
+      report_circle(program, order, circle, findings);
+    }
+  }
+}
+
+}  // namespace vt::check

@@ -1,0 +1,39 @@
+#include <unordered_map>
+
+#include "check/rules.hpp"
+
+namespace vt::check {
+
+void find_unlimited_overrides(const Program& program, Findings& findings) {
+  std::unordered_map<model::Id, const model::Function*> limited;
+  for (const Node& node : program.nodes()) {
+    if (node.limit() != nullptr && node.function->is_virtual) {
+      limited.emplace(node.function->id, node.function);
+    }
+  }
+  for (const Node& node : program.nodes()) {
+    if (!node.is_visible() || !node.function->is_defined || node.function->waiver) {
+      continue;
+    }
+    const model::Function& function = *node.function;
+    for (const model::Id id : function.overrides) {
+      const auto base = limited.find(id);
+      if (base == limited.end() ||
+          (function.limit && function.limit->resource == base->second->limit->resource)) {
+        continue;
+      }
+      const model::Limit& limit = *base->second->limit;
+      Finding finding{&kUnlimitedOverride, program.place(function.site),
+                      ticked(function.name) + " lacks the limit on " + literal(*limit.resource) +
+                          " of " + ticked(base->second->name) + ", which it overrides",
+                      function.name, *limit.resource};
+      finding.notes.push_back({limit.place,
+                               "an attribute does not pass to overriders; repeat it, or add "
+                               "[[vt::allow_unlimited(\"reason\")]]"});
+      findings.push_back(std::move(finding));
+      break;
+    }
+  }
+}
+
+}  // namespace vt::check
