@@ -16,9 +16,8 @@ constexpr auto kNone = std::string_view::npos;
 
 std::optional<int> to_number(std::string_view text, int base = 10) {
   int number = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, number, base);
-  if (parsed.ec != std::errc() || parsed.ptr != end || text.starts_with('-')) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-')) {
     return std::nullopt;
   }
   return number;

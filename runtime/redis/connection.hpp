@@ -8,7 +8,7 @@
 
 #include "address.hpp"
 
-struct redisContext;
+struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 
 namespace vt::redis {
 

@@ -16,14 +16,18 @@ void Demand::sample(const Stats& stats) {
   peak_ = std::max(peak_, callers(stats));
 }
 
-int Demand::take(const Stats& stats, int room, bool was_short, bool taking_turns) {
+bool Demand::has_ended(const Stats& stats) const {
+  return callers(stats) == 0 && stats.admitted != admitted_;
+}
+
+int Demand::take(const Stats& stats, int room, bool was_short, bool scarce) {
   const bool served = std::exchange(admitted_, stats.admitted) != stats.admitted;
   const auto rejected =
       static_cast<long long>(stats.rejected - std::exchange(rejected_, stats.rejected));
   const long long peak = std::exchange(peak_, 0);
 
   long long need = callers(stats);
-  if (!taking_turns) {
+  if (!scarce) {
     // Calls too brief for any sample to see still need one permit.
     need = std::max({need, peak, served ? 1LL : 0LL});
   }

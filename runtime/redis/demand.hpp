@@ -17,9 +17,12 @@ class Demand {
   // Looks at the resource between two renewals.
   void sample(const Stats& stats);
 
-  // The need since the last call, at most `room`. While processes take turns, only present callers
-  // count: another process is waiting for any permit that this one could spare.
-  int take(const Stats& stats, int room, bool was_short, bool taking_turns);
+  // Whether calls have run since take(), and none is left.
+  bool has_ended(const Stats& stats) const;
+
+  // The need since the last call, at most `room`. While permits are scarce, only present callers
+  // count.
+  int take(const Stats& stats, int room, bool was_short, bool scarce);
 
  private:
   std::chrono::milliseconds patience_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 #include <vt/detail/futex.hpp>
+#include <vt/log.hpp>
 
 namespace vt::redis {
 
@@ -58,13 +59,21 @@ void LeasedCap::publish(const std::lock_guard<std::mutex>& /*held*/) {
 
 void LeasedCap::disown() noexcept {
   end_ = BootTime::zero();
+  disowned_ = true;
+  short_ = false;
   alarm_.disown();
 }
 
 // At most one system call for each renewal, however many callers are short.
 void LeasedCap::on_shortage() noexcept {
-  if (!short_.load(std::memory_order_relaxed) && !short_.exchange(true)) {
-    wake();
+  if (short_.load(std::memory_order_relaxed) || short_.exchange(true)) {
+    return;
+  }
+  wake();
+  if (disowned_) {
+    detail::log(LogLevel::error, "resource " + detail::quote(name_) +
+                                     " was shared before a fork, and its lease stays with the "
+                                     "parent; call vt::share_across_cluster in this process");
   }
 }
 

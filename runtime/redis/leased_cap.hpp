@@ -53,6 +53,7 @@ class LeasedCap final : public detail::Lessor {
   std::atomic<BootTime> end_{BootTime::max()};
   std::atomic<bool> short_{false};
   std::atomic<int> woken_{0};
+  bool disowned_ = false;  // Set while the process has one thread.
 
   std::mutex mutex_;  // Guards the next two. It is taken under the registry's lock.
   Alarm alarm_;

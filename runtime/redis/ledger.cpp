@@ -76,7 +76,7 @@ Grant Ledger::run_script(const Report& report, bool new_connection) {
           .processes = static_cast<int>(numbers[2]),
           .pace = std::chrono::milliseconds(numbers[3]),
           .recovering = numbers[4] != 0,
-          .taking_turns = numbers[5] != 0};
+          .scarce = numbers[5] != 0};
 }
 
 }  // namespace vt::redis

@@ -29,7 +29,7 @@ struct Grant {
   int processes = 0;
   std::chrono::milliseconds pace{};  // When to renew next.
   bool recovering = false;
-  bool taking_turns = false;
+  bool scarce = false;  // Another process is likely to need any permit that this one can spare.
 };
 
 class Ledger {

@@ -175,9 +175,10 @@ elseif taking_turns and need > 0 then
     redis.call('ZADD', turns, now, id)
     me.granted_at = now
   end
-  local rounds_ahead = math.floor(redis.call('ZRANK', turns, id) / total)
-  target = rounds_ahead == 0 and 1 or 0
-  pace = clamp(rounds_ahead * turn_pace, turn_pace, slowest)
+  -- A permit lies idle until the member whose turn has come asks for it, so the nearest ask most.
+  local ahead = redis.call('ZRANK', turns, id) - total
+  target = ahead < 0 and 1 or 0
+  pace = clamp(turn_pace * ahead / total, turn_pace / 4, slowest)
 elseif need > level then
   -- What does not divide evenly stays with whoever has it.
   local others_above = redis.call('ZCOUNT', grants, '(' .. level, '+inf')
@@ -190,9 +191,15 @@ local grant = clamp(total - (charged - me.charge), 0, target)
 local charge = math.max(grant, holding)
 charged = charged - me.charge + charge
 
+-- With too few permits to leave one at each member, none may lie idle for long.
+local scarce = members > total and 2 * charged > total
+if (scarce or taking_turns) and grant > 0 then
+  pace = turn_pace
+end
+
 if recovering then
   pace = clamp(began + longest_lease - now, 1, steady_pace)
-elseif charge > grant or (grant < target and not taking_turns) then
+elseif charge > grant or grant < target then
   pace = math.min(pace, changing_pace)
 elseif need == 0 and grant == 0 then
   pace = slowest
@@ -204,4 +211,4 @@ end
 save('m:' .. id, string.format('%d %d %d %d %d',
   charge, grant, need, sequence, me.grant == 0 and now or me.granted_at))
 
-return {grant, total, members, pace, recovering and 1 or 0, taking_turns and 1 or 0}
+return {grant, total, members, pace, recovering and 1 or 0, scarce and 1 or 0}

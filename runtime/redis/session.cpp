@@ -116,7 +116,7 @@ void Session::renew() {
                        ? options_.permits
                        : std::min(options_.permits, detail::own_limit(*resource).permits);
   const bool was_short = cap_.take_shortage();
-  need_ = demand_.take(stats(), room, was_short, grant_.taking_turns);
+  need_ = demand_.take(stats(), room, was_short, grant_.scarce);
 
   // An old connection may merely have gone stale, or its answer have waited out a pause, so only
   // the failure of a new one counts.
@@ -226,7 +226,11 @@ void Session::rest() {
       return;
     }
     cap_.sleep_until(std::min(due, now + step));
-    demand_.sample(stats());
+    const Stats seen = stats();
+    demand_.sample(seen);
+    if (current_.connected && grant_.scarce && demand_.has_ended(seen)) {
+      return;
+    }
   }
 }
 

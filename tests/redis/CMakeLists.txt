@@ -25,6 +25,11 @@ vtlimit_add_test(redis
   SOURCES fleet_test.cpp lease_end_test.cpp ledger_test.cpp share_test.cpp
   LIBRARIES redis_harness)
 
+# A program of its own, because vtlimit::fiber hooks libc.
+if(TARGET vtlimit::fiber)
+  vtlimit_add_test(redis_fiber SOURCES fiber_test.cpp LIBRARIES redis_harness vtlimit::fiber)
+endif()
+
 # The public header must compile as C++17.
 add_library(redis_header_cxx17 OBJECT header_cxx17.cpp)
 vtlimit_own_code(redis_header_cxx17)

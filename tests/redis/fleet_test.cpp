@@ -173,8 +173,9 @@ TEST(Fleet, ExitReturnsPermitsThoughItDestroysNoHandle) {
 TEST(Fleet, AForkedChildDoesNotUseItsParentsLease) {
   const RedisServer redis;
   redis.skip_recovery("db");
-  EXPECT_EQ(run({FLEET_WORKER, "fork", redis.url(), "5", "0", "600000"}).out,
-            "rejected, admitted\n");
+  const Finished finished = run({FLEET_WORKER, "fork", redis.url(), "5", "0", "600000"});
+  EXPECT_EQ(finished.out, "rejected, admitted\n");
+  EXPECT_THAT(finished.err, HasSubstr("was shared before a fork"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Nothing is admitted on a lease that has ended, though no thread has been there to see it end.
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -97,6 +98,16 @@ TEST(Alarm, RingsAtItsTimeAndCanBeSetAgain) {
     ASSERT_TRUE(eventually([&] { return word() != quiet; }));
     ASSERT_GE(redis::boot_time(), time);
   }
+}
+
+TEST(Alarm, IsNeverQuietWhereTheKernelRefusesIt) {
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  const rlimit none{.rlim_cur = 0, .rlim_max = descriptors.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &none);
+  redis::Alarm alarm;
+  setrlimit(RLIMIT_NOFILE, &descriptors);
+  EXPECT_NE(alarm.set(redis::boot_time() + 1h), *alarm.word());
 }
 
 TEST(LeaseEnd, AResumedProcessLetsNoWaiterIn) {

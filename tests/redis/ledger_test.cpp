@@ -100,6 +100,17 @@ TEST_F(Ledger, TheSmallerTotalWinsWhileItsProcessStays) {
   EXPECT_EQ(large.renew().permits, 30);
 }
 
+TEST_F(Ledger, PermitsAreScarceWhenMostAreOutAndMembersOutnumberThem) {
+  Member& busy = join(2, 2);
+  join(2, 0);
+  EXPECT_FALSE(busy.renew().scarce);
+  join(2, 0);
+  EXPECT_TRUE(busy.renew().scarce);
+  busy.need = 0;
+  settle();
+  EXPECT_FALSE(busy.renew().scarce);
+}
+
 TEST_F(Ledger, HandlesTheLargestTotal) {
   constexpr int kMost = std::numeric_limits<int>::max();
   join(kMost, kMost);

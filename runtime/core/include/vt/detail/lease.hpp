@@ -10,10 +10,10 @@ class Resource;
 
 namespace vt::detail {
 
-// Whoever renews a lease. It must live until the process ends. Its methods run on callers' paths,
-// has_ended() under the queue's lock, so neither may block or park.
+// Whoever renews a lease. It must live until the process ends. Its methods run on callers' paths.
 class VT_API Lessor {
  public:
+  // Runs under the queue's lock, so it must not block or park.
   virtual bool has_ended() const noexcept = 0;
   // A caller has found no free permit.
   virtual void on_shortage() noexcept = 0;
