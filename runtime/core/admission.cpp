@@ -55,7 +55,7 @@ unsigned draw_samplers(ResourceState& resource) {
 }  // namespace
 
 Outcome Admission::begin(Waiter& waiter) noexcept {
-  if ((resource_.active_detours() & kObserved) != 0) [[unlikely]] {
+  if ((resource_.active_detours() & kObserved) != 0 && !current_caller().in_observer) [[unlikely]] {
     observer_ = current_observer();
   }
   const bool may_wait = request_.timeout != woven::kNoWait;

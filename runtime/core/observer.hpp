@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <utility>
+#include <vt/detail/caller.hpp>
 #include <vt/observer.hpp>
 
 namespace vt::detail {
@@ -17,11 +19,14 @@ void notify(Observer* observer, void (Observer::*method)(Parameters...),
   if (observer == nullptr) {
     return;
   }
+  bool& in_observer = current_caller().in_observer;
+  const bool before = std::exchange(in_observer, true);
   try {
     (observer->*method)(arguments...);
   } catch (...) {
     log_observer_failure();
   }
+  in_observer = before;
 }
 
 }  // namespace vt::detail

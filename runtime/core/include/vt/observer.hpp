@@ -9,7 +9,8 @@ namespace vt {
 
 // Sees every limited call, on the caller's own fiber or thread, so its scoped values are readable.
 // A call gives [on_wait] on_admit on_release, or [on_wait] on_reject. A nested call that runs under
-// a permit already held gives nothing. What a method throws is logged and dropped.
+// a permit already held gives nothing, and nor does a call that the observer itself makes. What a
+// method throws is logged and dropped.
 class VT_API Observer {
  public:
   // The views stay valid for as long as the code of the annotated function is loaded.

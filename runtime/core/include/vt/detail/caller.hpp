@@ -55,6 +55,7 @@ class VT_API Caller : public Waiter, public woven::Holds {
   const void* stop_token = nullptr;  // The std::stop_token that cancels its waits, if any.
   Local* locals = nullptr;
   ExtraHold* spare_holds = nullptr;
+  bool in_observer = false;  // A method of the vt::Observer is running on this caller.
 
  protected:
   Caller() : woven::Holds{} {}
