@@ -32,6 +32,13 @@ std::string type_of(const toml::node& node) {
   return out.str();
 }
 
+// toml++ repeats what it saw, which may run past the end of a line.
+std::string on_one_line(std::string_view description) {
+  std::string line(description);
+  std::erase_if(line, [](unsigned char character) { return character < ' '; });
+  return line;
+}
+
 // What is wrong with a text that should not even reach the TOML parser.
 std::optional<SettingsError> screen(std::string_view text) {
   if (text.size() > kMaxSettingsBytes) {
@@ -181,7 +188,7 @@ ParsedSettings parse_settings(std::string_view text) {
     return Reader(text).read(toml::parse(text));
   } catch (const toml::parse_error& error) {
     const toml::source_position place = error.source().begin;
-    return {{}, {{place.line, place.column, "", std::string(error.description())}}};
+    return {{}, {{place.line, place.column, "", on_one_line(error.description())}}};
   }
 }
 

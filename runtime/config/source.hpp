@@ -1,0 +1,37 @@
+// source -> text -> settings_parser -> watcher -> control::set_settings
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vt/config.hpp>
+
+namespace vt::config {
+
+// Where the text of the settings comes from. Only its watcher's thread reads it.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // For logs and metrics, so it holds no secret.
+  virtual std::string name() const = 0;
+
+  // The whole text. Otherwise throws, with a cause that holds no secret and that is worded the same
+  // for as long as the fault lasts.
+  virtual std::string read(const std::stop_token& stop) = 0;
+};
+
+std::unique_ptr<Source> make_source(const std::filesystem::path& file, const WatchOptions& options);
+std::unique_ptr<Source> make_source(const Nacos& nacos, const WatchOptions& options);
+std::unique_ptr<Source> make_source(const Apollo& apollo, const WatchOptions& options);
+std::unique_ptr<Source> make_source(const Consul& consul, const WatchOptions& options);
+
+// Throws std::invalid_argument, on behalf of watch_config, unless `holds`.
+void require(bool holds, std::string_view what);
+
+// Sleeps, and says whether it did so to the end without a request to stop.
+bool pause_for(std::chrono::nanoseconds duration, const std::stop_token& stop);
+
+}  // namespace vt::config

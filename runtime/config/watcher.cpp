@@ -1,0 +1,181 @@
+#include "watcher.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <future>
+#include <utility>
+#include <vt/log.hpp>
+
+namespace vt::config {
+namespace {
+
+control::Settings to_control(const ResourceSettings& table) {
+  control::Settings settings;
+  settings.permits = table.permits;
+  if (table.timeout_ms) {
+    settings.timeout = std::chrono::milliseconds(*table.timeout_ms);
+  }
+  settings.max_waiting = table.max_waiting;
+  settings.enforce = table.enforce.value_or(true);
+  settings.adaptive = table.adaptive;
+  return settings;
+}
+
+// Every value of a table, so two tables mean the same if they are described the same.
+std::string describe(const ResourceSettings& table) {
+  std::string text;
+  const auto add = [&text](const char* key, const std::string& value) {
+    text += (text.empty() ? "" : ", ") + std::string(key) + " = " + value;
+  };
+  if (table.permits) {
+    add("permits", std::to_string(*table.permits));
+  }
+  if (table.timeout_ms) {
+    add("timeout_ms", std::to_string(*table.timeout_ms));
+  }
+  if (table.max_waiting) {
+    add("max_waiting", std::to_string(*table.max_waiting));
+  }
+  if (table.enforce) {
+    add("enforce", *table.enforce ? "true" : "false");
+  }
+  if (table.adaptive) {
+    add("adaptive", *table.adaptive ? "true" : "false");
+  }
+  return text.empty() ? "no overrides" : text;
+}
+
+std::string describe(const std::vector<SettingsError>& errors) {
+  const SettingsError& first = errors.front();
+  std::string text =
+      ":" + std::to_string(first.line) + ":" + std::to_string(first.column) + ": " + first.message;
+  if (errors.size() > 1) {
+    text += " (and " + std::to_string(errors.size() - 1) + " more)";
+  }
+  return text;
+}
+
+// TLS may write to a connection that the server has closed.
+void block_sigpipe() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+// Escaped, so that it cannot end a line of the log.
+std::string printable(std::string_view text) {
+  const std::string quoted = detail::quote(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace
+
+Watcher::Watcher(std::unique_ptr<Source> source, std::chrono::milliseconds interval)
+    : source_(std::move(source)), name_(source_->name()) {
+  // The first read is the thread's too: the caller may be a fiber, whose stack is too small for TLS
+  // and for the deepest text that the parser accepts.
+  std::promise<void> first_read;
+  const std::future<void> done = first_read.get_future();
+  thread_ = std::jthread(
+      [this, interval, first_read = std::move(first_read)](const std::stop_token& stop) mutable {
+        pthread_setname_np(pthread_self(), "vt-config");
+        block_sigpipe();
+        poll(stop);
+        first_read.set_value();
+        while (pause_for(interval, stop)) {
+          poll(stop);
+        }
+      });
+  done.wait();
+  reporter_ = control::add_reporter([this](auto& readings) { report(readings); });
+}
+
+ConfigStatus Watcher::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
+void Watcher::poll(const std::stop_token& stop) {
+  std::string cause;
+  try {
+    std::string text = source_->read(stop);
+    if (text != latest_text_) {
+      take(text);
+      latest_text_ = std::move(text);
+    }
+    return;
+  } catch (const std::exception& error) {
+    cause = error.what();
+  } catch (...) {
+    cause = "the source threw something that is not a std::exception";
+  }
+  latest_text_.reset();
+  const std::string error = printable(name_ + ": " + cause);
+  if (!stop.stop_requested() && error != status().error) {
+    fail(error);
+  }
+}
+
+void Watcher::take(const std::string& text) {
+  const ParsedSettings parsed = parse_settings(text);
+  if (!parsed.errors.empty()) {
+    fail(printable(name_) + describe(parsed.errors));
+    return;
+  }
+  if (!status().error.empty()) {
+    detail::log(LogLevel::info, printable(name_) + ": the settings are good again");
+  }
+  apply(parsed.resources);
+  const std::lock_guard lock(mutex_);
+  ++status_.reloads;
+  status_.error.clear();
+}
+
+// Leaves unchanged tables alone, so that an edit elsewhere does not undo the program's set_limit.
+void Watcher::apply(const std::vector<ResourceSettings>& resources) {
+  std::map<std::string, ResourceSettings> before = std::exchange(applied_, {});
+  std::vector<ResourceSettings> changes;
+  for (const ResourceSettings& table : resources) {
+    const auto old = before.extract(table.name);
+    if (old.empty() || describe(old.mapped()) != describe(table)) {
+      changes.push_back(table);
+    }
+    applied_.emplace(table.name, table);
+  }
+  for (const auto& [removed, table] : before) {
+    changes.emplace_back().name = removed;
+  }
+  // The log may be slow, so it does not come between two changes.
+  for (const ResourceSettings& table : changes) {
+    control::set_settings(table.name, to_control(table));
+  }
+  for (const ResourceSettings& table : changes) {
+    detail::log(LogLevel::info, printable(name_) + ": resource " + detail::quote(table.name) +
+                                    ": " + describe(table));
+  }
+}
+
+void Watcher::fail(const std::string& error) {
+  detail::log(LogLevel::error, error + "; the limits stay as they are");
+  const std::lock_guard lock(mutex_);
+  ++status_.errors;
+  status_.error = error;
+}
+
+void Watcher::report(std::vector<control::Reading>& readings) const {
+  using Kind = control::Reading::Kind;
+  const ConfigStatus now = status();
+  const auto add = [&](const char* name, const char* help, Kind kind, std::uint64_t value) {
+    readings.push_back({name, help, kind, {{"source", name_}}, static_cast<double>(value)});
+  };
+  add("vt_config_stale", "1 while the source is unreadable or its settings are refused.",
+      Kind::kGauge, now.error.empty() ? 0 : 1);
+  add("vt_config_reloads_total", "Texts of settings that were applied.", Kind::kCounter,
+      now.reloads);
+  add("vt_config_errors_total", "Failures to read or accept settings. One that lasts counts once.",
+      Kind::kCounter, now.errors);
+}
+
+}  // namespace vt::config

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+#include <vt/config.hpp>
+#include <vt/control.hpp>
+
+#include "settings_parser.hpp"
+#include "source.hpp"
+
+namespace vt::config {
+
+// Reads one source again and again, and applies each good text whole.
+class Watcher {
+ public:
+  // Returns after the first read, good or bad.
+  Watcher(std::unique_ptr<Source> source, std::chrono::milliseconds interval);
+
+  ConfigStatus status() const;
+
+ private:
+  void poll(const std::stop_token& stop);
+  void take(const std::string& text);
+  void apply(const std::vector<ResourceSettings>& resources);
+  void fail(const std::string& error);
+  void report(std::vector<control::Reading>& readings) const;
+
+  const std::unique_ptr<Source> source_;
+  const std::string name_;
+
+  // The thread's own.
+  std::optional<std::string> latest_text_;  // Empty after a failure to read.
+  std::map<std::string, ResourceSettings> applied_;
+
+  mutable std::mutex mutex_;  // Guards status_.
+  ConfigStatus status_;
+
+  // These use the rest, so they are destroyed first.
+  control::Subscription reporter_;
+  std::jthread thread_;
+};
+
+}  // namespace vt::config

@@ -1,0 +1,156 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "settings_parser.hpp"
+
+namespace vt::config {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kSample = R"(version = 1
+
+[order-db]
+permits = 40        # 0 closes the resource
+timeout_ms = 1_500
+max_waiting = 500
+
+["订单.rpc"]
+enforce = false
+adaptive = true
+)";
+
+void expect_sample(const std::string& text) {
+  const ParsedSettings parsed = parse_settings(text);
+  ASSERT_EQ(parsed.resources.size(), 2U);
+  const ResourceSettings& first = parsed.resources[0];
+  EXPECT_EQ(first.name, "order-db");
+  EXPECT_EQ(first.line, 3U);
+  EXPECT_EQ(first.permits, 40);
+  EXPECT_EQ(first.timeout_ms, 1500);
+  EXPECT_EQ(first.max_waiting, 500);
+  EXPECT_EQ(first.enforce, std::nullopt);
+  const ResourceSettings& second = parsed.resources[1];
+  EXPECT_EQ(second.name, "订单.rpc");
+  EXPECT_EQ(second.permits, std::nullopt);
+  EXPECT_EQ(second.enforce, false);
+  EXPECT_EQ(second.adaptive, true);
+}
+
+TEST(Parser, ReadsEveryKey) {
+  expect_sample(kSample);
+}
+
+TEST(Parser, ReadsWhatWindowsSaves) {
+  std::string text = "\xEF\xBB\xBF";
+  for (const char character : kSample) {
+    text += character == '\n' ? "\r\n" : std::string(1, character);
+  }
+  expect_sample(text);
+}
+
+TEST(Parser, NeedsNoFinalNewline) {
+  expect_sample(kSample.substr(0, kSample.size() - 1));
+}
+
+TEST(Parser, ACommentAloneOverridesNothing) {
+  const ParsedSettings parsed = parse_settings("# [order-db]\n");
+  EXPECT_TRUE(parsed.errors.empty());
+  EXPECT_TRUE(parsed.resources.empty());
+}
+
+TEST(Parser, NamesThePlaceAndCauseOfAFault) {
+  struct Case {
+    std::string text;
+    unsigned line;
+    std::string key;
+    std::string message;
+  };
+  const std::vector<Case> cases{
+      {"[a]\npermit = 1", 2, "permit", R"(resource "a": unknown key "permit")"},
+      {"[a]\n\npermits = '4'", 3, "permits", "must be a whole number, but its type is string"},
+      {"[a]\npermits = 4.0", 2, "permits", "must be a whole number"},
+      {"[a]\npermits = true", 2, "permits", "must be a whole number"},
+      {"[a]\npermits = 2147483648", 2, "permits", "is above 2147483647"},
+      {"[a]\ntimeout_ms = -1", 2, "timeout_ms", "is negative (-1)"},
+      {"[a]\nmax_waiting = -5", 2, "max_waiting", "is negative (-5)"},
+      {"[a]\nenforce = 0", 2, "enforce", "must be true or false"},
+      {"[a]\nadaptive = 'yes'", 2, "adaptive", "must be true or false"},
+      {"permits = 1", 1, "permits", "outside any table"},
+      {"[[a]]\npermits = 1", 1, "a", "single brackets"},
+      {"[user.rpc]\npermits = 1", 1, "rpc", R"(["user.rpc"])"},
+      {"['']\npermits = 1", 1, "", "the name is empty"},
+      {"version = 2", 1, "version", "version must be 1"},
+      {"[a]\n[a]", 2, "", "cannot redefine"},
+      {"[\"a\\nb\"]\nx = 1", 2, "x", R"(resource "a\nb")"},
+      {"[é]", 1, "", "saw 'é'"},
+      {"[a]\npermits = 4Ж", 2, "", "saw 'Ж'"},
+      {"", 1, "", "empty"},
+      {"\xEF\xBB\xBF \r\n", 1, "", "empty"},
+      {"\xFF\xFE[", 1, "", "UTF-16"},
+      {"#" + std::string(kMaxSettingsBytes, ' '), 1, "", "larger than 1 MiB"},
+  };
+  for (const Case& expected : cases) {
+    SCOPED_TRACE(expected.text.substr(0, 50));
+    const ParsedSettings parsed = parse_settings(expected.text);
+    EXPECT_TRUE(parsed.resources.empty());
+    ASSERT_EQ(parsed.errors.size(), 1U);
+    EXPECT_EQ(parsed.errors[0].line, expected.line);
+    EXPECT_EQ(parsed.errors[0].key, expected.key);
+    EXPECT_THAT(parsed.errors[0].message, HasSubstr(expected.message));
+  }
+}
+
+TEST(Parser, ReportsEveryFaultInTheOrderOfTheText) {
+  const ParsedSettings parsed = parse_settings("[z]\nb = 1\na = 1\n[good]\n[a]\npermits = -1\n");
+  EXPECT_TRUE(parsed.resources.empty());
+  ASSERT_EQ(parsed.errors.size(), 3U);
+  EXPECT_EQ(parsed.errors[0].key, "b");
+  EXPECT_EQ(parsed.errors[1].key, "a");
+  EXPECT_EQ(parsed.errors[2].key, "permits");
+}
+
+TEST(Parser, RefusesDeepNestingWithoutOverflowingTheStack) {
+  std::string dotted = "[a";
+  for (int part = 0; part < 400'000; ++part) {
+    dotted += ".a";
+  }
+  EXPECT_THAT(parse_settings(dotted + "]").errors.at(0).message, HasSubstr("200 dots"));
+  EXPECT_THAT(parse_settings("a = " + std::string(400'000, '[')).errors.at(0).message,
+              HasSubstr("nested"));
+}
+
+TEST(Parser, WithRequireEndEveryTruncationIsRefused) {
+  const std::string text = "require_end = true\n" + kSample + "# end";
+  EXPECT_EQ(parse_settings(text + "\r\n\n").resources.size(), 2U);
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    EXPECT_FALSE(parse_settings(text.substr(0, size)).errors.empty()) << size;
+  }
+}
+
+TEST(Parser, ADamagedTextGivesValuesOrOneLineErrors) {
+  const std::vector<std::string> typos{"[", "]", "\"", "'", "=", ".",  "\n", "\r",   "{", "}", "\\",
+                                       "-", "#", "é",  "Ж", "“", "　", "０", "\xFF", ":", "T", "e"};
+  std::mt19937 random(6);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  for (int round = 0; round < 5000; ++round) {
+    std::string text = kSample;
+    for (int typo = 0; typo <= round % 3; ++typo) {
+      const std::size_t place = random() % text.size();
+      const std::size_t erased = random() % 3;
+      text.replace(place, erased, typos[random() % typos.size()]);
+    }
+    const ParsedSettings parsed = parse_settings(text);
+    ASSERT_NE(parsed.resources.empty(), parsed.errors.empty()) << text;
+    for (const SettingsError& error : parsed.errors) {
+      ASSERT_GE(error.line, 1U) << text;
+      ASSERT_EQ(error.message.find_first_of("\r\n"), std::string::npos) << error.message;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vt::config

@@ -1,0 +1,153 @@
+// What every source has in common, seen through a source that the test controls.
+#include <atomic>
+#include <mutex>
+#include <stdexcept>
+#include <thread>
+#include <vt/control.hpp>
+
+#include "watching.hpp"
+
+namespace vt::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+class Watch : public Watching {
+ protected:
+  ConfigWatch start(const std::string& text) {
+    text_ = text;
+    const auto read = [this] {
+      const std::lock_guard lock(mutex_);
+      ++reads_;
+      return text_ != "throw" ? text_ : throw std::runtime_error("the store\nis down");
+    };
+    return watch_config(CustomSource{.name = "store", .read = read}, quick);
+  }
+
+  // Returns once the text has been read and dealt with, more than once.
+  void publish(const std::string& text) {
+    {
+      const std::lock_guard lock(mutex_);
+      text_ = text;
+      reads_ = 0;
+    }
+    ASSERT_TRUE(eventually([this] { return reads_ >= 3; }));
+  }
+
+  static double reading(const std::string& name) {
+    for (const control::Reading& reading : control::readings()) {
+      if (reading.name == name && reading.labels.at(0).second == "store") {
+        return reading.value;
+      }
+    }
+    return -1;
+  }
+
+  Reason rejection() {
+    try {
+      limited([] {});
+    } catch (const Rejected& rejected) {
+      return rejected.reason();
+    }
+    throw std::logic_error("the call was admitted");
+  }
+
+ private:
+  std::mutex mutex_;
+  std::string text_;
+  std::atomic<int> reads_{0};
+};
+
+TEST_F(Watch, SettingsWaitForAResourceThatDoesNotExistYet) {
+  const ConfigWatch watch = start(permits(3));
+  EXPECT_EQ(find_resource(limited.name()), nullptr);
+  limited([] {});
+  EXPECT_EQ(limit(), 3);
+}
+
+TEST_F(Watch, ARemovedKeyOrTableRestoresTheAnnotation) {
+  const ConfigWatch watch = start(permits(3));
+  publish("[" + limited.name() + "]\ntimeout_ms = 5\n");
+  EXPECT_EQ(limit(), kAnnotated);
+  publish(permits(40));
+  EXPECT_EQ(limit(), 40);
+  publish("# nothing\n");
+  EXPECT_EQ(limit(), kAnnotated);
+}
+
+TEST_F(Watch, TimeoutAndMaxWaitingBoundTheWaitOnAClosedResource) {
+  const ConfigWatch watch = start(permits(0) + "timeout_ms = 1\n");
+  EXPECT_EQ(rejection(), Reason::timeout);
+  publish(permits(0) + "max_waiting = 0\n");
+  EXPECT_EQ(rejection(), Reason::queue_full);
+}
+
+TEST_F(Watch, ReopeningAdmitsThoseWhoWait) {
+  const ConfigWatch watch = start(permits(0));
+  std::jthread caller([this] { limited([] {}); });
+  EXPECT_TRUE(eventually([this] { return limited.stats().waiting == 1; }));
+  publish(permits(1));
+  caller.join();
+  EXPECT_EQ(limited.stats().admitted, 1U);
+}
+
+TEST_F(Watch, WithoutEnforcementEveryoneIsAdmittedAndTheExcessIsCounted) {
+  const ConfigWatch watch = start(permits(1) + "enforce = false\n");
+  const Permit first = limited.resource().try_acquire();
+  const Permit second = limited.resource().try_acquire();
+  EXPECT_TRUE(first && second);
+  EXPECT_EQ(limited.stats().over_limit, 1U);
+  publish(permits(1));
+  EXPECT_FALSE(limited.resource().try_acquire());
+}
+
+TEST_F(Watch, OneFaultKeepsAllOfTheLastGoodSettings) {
+  const ConfigWatch watch = start(permits(3));
+  publish(permits(7) + "[other]\npermit = 1\n");
+  EXPECT_EQ(limit(), 3);
+  EXPECT_TRUE(fails_with(watch, R"(store:4:1: resource "other": unknown key "permit")"));
+  EXPECT_EQ(reading("vt_config_stale"), 1);
+  EXPECT_EQ(reading("vt_config_errors_total"), 1);
+  EXPECT_EQ(reading("vt_config_reloads_total"), 1);
+
+  publish(permits(7));
+  EXPECT_EQ(limit(), 7);
+  EXPECT_EQ(reading("vt_config_stale"), 0);
+  EXPECT_EQ(reading("vt_config_reloads_total"), 2);
+}
+
+TEST_F(Watch, AFaultThatLastsIsLoggedOnceAndEndsWithTheSameText) {
+  const ConfigWatch watch = start(permits(3));
+  publish("throw");
+  EXPECT_EQ(limit(), 3);
+  EXPECT_THAT(log.lines(), testing::Contains(HasSubstr("store: the store\\x0ais down")).Times(1));
+  publish(permits(3));
+  EXPECT_EQ(watch.status().error, "");
+  EXPECT_EQ(watch.status().errors, 1U);
+}
+
+TEST_F(Watch, AnEditElsewhereLeavesTheProgramsOwnLimitAlone) {
+  const ConfigWatch watch = start(permits(3));
+  limited.resource().set_limit(8);
+  publish("[other]\npermits = 1\n" + permits(3));
+  EXPECT_EQ(limit(), 8);
+}
+
+TEST_F(Watch, SettingsOutliveTheWatchAndItsMetricsDoNot) {
+  {
+    const ConfigWatch watch = start(permits(3));
+  }
+  EXPECT_EQ(limit(), 3);
+  EXPECT_EQ(reading("vt_config_stale"), -1);
+}
+
+TEST_F(Watch, ArgumentsThatCouldNeverWorkAreThrown) {
+  EXPECT_THROW((void)watch_config(""), std::invalid_argument);
+  EXPECT_THROW((void)watch_config("http://127.0.0.1/limits.toml"), std::invalid_argument);
+  EXPECT_THROW((void)watch_config("limits.toml", {.interval = 0ms}), std::invalid_argument);
+  EXPECT_THROW((void)watch_config(CustomSource{.name = "store"}), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace vt::test
