@@ -1,0 +1,17 @@
+if(NOT TARGET vtlimit::opentelemetry OR NOT TARGET vtlimit::fiber)
+  return()
+endif()
+
+find_package(opentelemetry-cpp CONFIG REQUIRED COMPONENTS api sdk)
+vtlimit_add_test(opentelemetry
+  SOURCES spans_test.cpp
+  LIBRARIES vtlimit::opentelemetry vtlimit::fiber opentelemetry-cpp::trace)
+
+# conda-forge builds the SDK against a newer libstdc++ than Debian's, and puts that beside it.
+target_link_directories(opentelemetry_test PRIVATE ${OPENTELEMETRY_CPP_LIBRARY_DIRS})
+
+# The public header must compile as C++17.
+add_library(opentelemetry_header_cxx17 OBJECT header_cxx17.cpp)
+vtlimit_own_code(opentelemetry_header_cxx17)
+set_target_properties(opentelemetry_header_cxx17 PROPERTIES CXX_STANDARD 17)
+target_link_libraries(opentelemetry_header_cxx17 PRIVATE vtlimit::opentelemetry)
