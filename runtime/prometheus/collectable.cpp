@@ -1,0 +1,141 @@
+// Turns the runtime's own counts into metric families, at the time of a scrape.
+#include <pthread.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <thread>
+#include <utility>
+#include <vt/prometheus.hpp>
+
+#include "label_value.hpp"
+#include "timings.hpp"
+
+namespace vt::metrics {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+using Labels = std::vector<ClientMetric::Label>;
+
+class Families {
+ public:
+  ClientMetric& add(const std::string& name, std::string_view help, MetricType type,
+                    Labels labels) {
+    MetricFamily& family = by_name_[name];
+    if (family.metric.empty()) {
+      family = {name, std::string(help), type, {}};
+    }
+    ClientMetric& metric = family.metric.emplace_back();
+    metric.label = std::move(labels);
+    return metric;
+  }
+
+  std::vector<MetricFamily> take() && {
+    std::vector<MetricFamily> families;
+    families.reserve(by_name_.size());
+    for (auto& [name, family] : by_name_) {
+      families.push_back(std::move(family));
+    }
+    return families;
+  }
+
+ private:
+  std::map<std::string, MetricFamily> by_name_;
+};
+
+void add_resource(Families& families, Timings& timings) {
+  const Stats stats = timings.resource().stats();
+  const ClientMetric::Label resource{"resource", label_value(timings.resource().name())};
+  const auto gauge = [&](const char* name, const char* help, int value) {
+    families.add(name, help, MetricType::Gauge, {resource}).gauge.value = value;
+  };
+  const auto counter = [&](const char* name, const char* help, Labels labels, std::uint64_t value) {
+    families.add(name, help, MetricType::Counter, std::move(labels)).counter.value =
+        static_cast<double>(value);
+  };
+  const auto histogram = [&](const char* name, const char* help, Histogram::Snapshot snapshot) {
+    families.add(name, help, MetricType::Histogram, {resource}).histogram = std::move(snapshot);
+  };
+
+  gauge("vt_semaphore_limit", "The limit in force.", stats.limit);
+  gauge("vt_semaphore_available_permits", "Permits that are free.",
+        std::max(0, stats.limit - stats.in_use));
+  gauge("vt_semaphore_in_use", "Permits that are held.", stats.in_use);
+  gauge("vt_semaphore_queue_length", "Callers that wait for a permit.", stats.waiting);
+  counter("vt_semaphore_admitted_total", "Permits granted.", {resource}, stats.admitted);
+  counter("vt_semaphore_over_limit_total", "Calls let in above a limit that is not enforced.",
+          {resource}, stats.over_limit);
+  for (const auto& [reason, count] : {std::pair(Reason::timeout, stats.timed_out),
+                                      std::pair(Reason::queue_full, stats.queue_full),
+                                      std::pair(Reason::cancelled, stats.cancelled)}) {
+    counter("vt_semaphore_rejected_total", "Calls that got no permit.",
+            {resource, {"reason", to_string(reason)}}, count);
+  }
+  histogram("vt_semaphore_wait_seconds", "How long admitted calls waited for a permit.",
+            timings.waits(stats));
+  histogram("vt_semaphore_hold_seconds", "How long permits were held, for a sample of the calls.",
+            timings.holds());
+}
+
+// Readings with the same name and labels, as from two schedulers, add up to one series.
+void add_readings(Families& families) {
+  std::map<std::pair<std::string, decltype(control::Reading::labels)>, control::Reading> series;
+  for (const control::Reading& reading : control::readings()) {
+    const auto [place, is_new] = series.try_emplace({reading.name, reading.labels}, reading);
+    if (!is_new) {
+      place->second.value += reading.value;
+    }
+  }
+  for (const auto& [identity, reading] : series) {
+    Labels labels;
+    for (const auto& [name, value] : reading.labels) {
+      labels.push_back({name, label_value(value)});
+    }
+    const bool is_gauge = reading.kind == control::Reading::Kind::kGauge;
+    ClientMetric& metric =
+        families.add(reading.name, reading.help, is_gauge ? MetricType::Gauge : MetricType::Counter,
+                     std::move(labels));
+    (is_gauge ? metric.gauge.value : metric.counter.value) = reading.value;
+  }
+}
+
+// Spreads the samples of hold time evenly over time, whenever the scrapes come.
+void keep_sampling(const std::stop_token& stop) {
+  pthread_setname_np(pthread_self(), "vt-metrics");
+  std::mutex mutex;
+  std::condition_variable_any stopped;
+  std::unique_lock lock(mutex);
+  while (!stop.stop_requested()) {
+    for (Timings* timings : all_timings()) {
+      timings->renew_samples();
+    }
+    stopped.wait_for(lock, stop, kSamplePeriod, [] { return false; });
+  }
+}
+
+class Collectable final : public prometheus::Collectable {
+ public:
+  // Recording starts now, not when the thread first runs.
+  Collectable() { all_timings(); }
+
+  std::vector<MetricFamily> Collect() const override {
+    Families families;
+    for (Timings* timings : all_timings()) {
+      add_resource(families, *timings);
+    }
+    add_readings(families);
+    return std::move(families).take();
+  }
+
+ private:
+  std::jthread sampler_{keep_sampling};
+};
+
+}  // namespace
+}  // namespace vt::metrics
+
+std::shared_ptr<prometheus::Collectable> vt::metrics_collectable() {
+  return std::make_shared<metrics::Collectable>();
+}

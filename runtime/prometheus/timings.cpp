@@ -1,0 +1,90 @@
+#include "timings.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+
+namespace vt::metrics {
+namespace {
+
+constexpr long long kSamplesPerPeriod = 32;
+
+class AllTimings {
+ public:
+  std::vector<Timings*> list() {
+    std::vector<Timings*> all;
+    const std::lock_guard lock(mutex_);
+    all.reserve(timings_.size());
+    for (Timings& timings : timings_) {
+      all.push_back(&timings);
+    }
+    return all;
+  }
+
+ private:
+  std::mutex mutex_;  // Guards timings_. Taken under the registry's lock, never the other way.
+  std::deque<Timings> timings_;
+  control::Subscription subscription_ = control::on_every_resource([this](Resource& resource) {
+    const std::lock_guard lock(mutex_);
+    timings_.emplace_back(resource);
+  });
+};
+
+}  // namespace
+
+void Histogram::add(std::chrono::nanoseconds duration) noexcept {
+  const double seconds = std::chrono::duration<double>(duration).count();
+  const auto bucket = std::ranges::lower_bound(kBounds, seconds) - kBounds.begin();
+  counts_[static_cast<std::size_t>(bucket)].fetch_add(1, std::memory_order_relaxed);
+  seconds_.fetch_add(seconds, std::memory_order_relaxed);
+}
+
+Histogram::Snapshot Histogram::snapshot() const {
+  Snapshot snapshot;
+  snapshot.bucket.reserve(counts_.size());
+  for (std::size_t index = 0; index < counts_.size(); ++index) {
+    snapshot.sample_count += counts_[index].load(std::memory_order_relaxed);
+    const double bound =
+        index < kBounds.size() ? kBounds[index] : std::numeric_limits<double>::infinity();
+    snapshot.bucket.push_back({snapshot.sample_count, bound});
+  }
+  snapshot.sample_sum = seconds_.load(std::memory_order_relaxed);
+  return snapshot;
+}
+
+Timings::Timings(Resource& resource)
+    : resource_(resource), admitted_before_(resource.stats().admitted) {
+  control::attach(resource, control::TapSlot::kMetrics, *this);
+  renew_samples();
+}
+
+// The calls that did not queue are found by subtraction. A holder may have queued and not yet have
+// reported its wait, so only calls that have ended are counted; and the figure is never lowered,
+// because Prometheus would read that as a restart.
+Histogram::Snapshot Timings::waits(const Stats& stats) {
+  const std::uint64_t ended = stats.admitted - static_cast<std::uint64_t>(stats.in_use);
+  const std::lock_guard lock(mutex_);
+  Histogram::Snapshot snapshot = waits_.snapshot();
+  const std::uint64_t accounted_for = admitted_before_ + snapshot.sample_count;
+  if (ended > accounted_for) {
+    unqueued_ = std::max(unqueued_, ended - accounted_for);
+  }
+  snapshot.bucket.insert(snapshot.bucket.begin(), {0, 0.0});
+  for (auto& bucket : snapshot.bucket) {
+    bucket.cumulative_count += unqueued_;
+  }
+  snapshot.sample_count += unqueued_;
+  return snapshot;
+}
+
+void Timings::renew_samples() {
+  control::sample_next(resource_, control::TapSlot::kMetrics, kSamplesPerPeriod);
+}
+
+// Never destroyed, as the resources keep pointers into it.
+std::vector<Timings*> all_timings() {
+  static auto& instance = *new AllTimings;
+  return instance.list();
+}
+
+}  // namespace vt::metrics

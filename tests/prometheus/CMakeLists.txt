@@ -1,0 +1,38 @@
+if(NOT TARGET vtlimit::prometheus)
+  return()
+endif()
+
+vtlimit_add_test(prometheus
+  SOURCES collectable_test.cpp server_test.cpp
+  LIBRARIES vtlimit::prometheus)
+
+if(TARGET vtlimit::redis)
+  target_sources(prometheus_test PRIVATE cluster_test.cpp)
+  target_link_libraries(prometheus_test PRIVATE vtlimit::redis)
+endif()
+
+if(VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/bench/operations bench EXCLUDE_FROM_ALL)
+endif()
+
+# The alerts and the dashboard, against a real Prometheus that scrapes examples/monitored.
+if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config AND TARGET vtlimit::fiber)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  vtlimit_add_test(monitoring
+    SOURCES monitoring_test.cpp
+    LIBRARIES vtlimit::prometheus nlohmann_json::nlohmann_json)
+  target_compile_definitions(monitoring_test PRIVATE MONITORED="$<TARGET_FILE:monitored>")
+  add_dependencies(monitoring_test monitored)
+endif()
+
+# The public header must compile as C++17.
+add_library(prometheus_header_cxx17 OBJECT header_cxx17.cpp)
+vtlimit_own_code(prometheus_header_cxx17)
+set_target_properties(prometheus_header_cxx17 PROPERTIES CXX_STANDARD 17)
+target_link_libraries(prometheus_header_cxx17 PRIVATE vtlimit::prometheus)
+
+if(TARGET vtlimit::config AND TARGET vtlimit::fiber)
+  vtlimit_add_test(prometheus_fiber
+    SOURCES fiber_test.cpp
+    LIBRARIES vtlimit::config vtlimit::fiber vtlimit::prometheus)
+endif()

@@ -1,0 +1,1 @@
+#include <vt/prometheus.hpp>
