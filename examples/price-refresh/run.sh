@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Usage: examples/price-refresh/run.sh [URLS [IN_FLIGHT]]
+# Installs what is missing, builds the example, and runs it against a throwaway shop.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+scripts/install-deps build example-refresh
+cmake --preset demo >/dev/null
+cmake --build --preset demo --target price-refresh --parallel "$(nproc)"
+examples/price-refresh/with-shop.sh examples/price-refresh/refresh-shop.sh \
+  "${1:-20000}" "${2:-240}" build/demo/examples/price-refresh/price-refresh
