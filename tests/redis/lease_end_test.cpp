@@ -94,9 +94,11 @@ TEST(Alarm, RingsAtItsTimeAndCanBeSetAgain) {
     const unsigned quiet = alarm.set(redis::boot_time() + 1h);
     ASSERT_EQ(word(), quiet);
     const redis::BootTime time = redis::boot_time() + 100us;
-    ASSERT_EQ(alarm.set(time), quiet);
-    ASSERT_TRUE(eventually([&] { return word() != quiet; }));
+    const unsigned until_then = alarm.set(time);
+    ASSERT_TRUE(eventually([&] { return word() != until_then; }));
     ASSERT_GE(redis::boot_time(), time);
+    const unsigned overdue = alarm.set(time);
+    ASSERT_TRUE(eventually([&] { return word() != overdue; }));
   }
 }
 

@@ -153,7 +153,7 @@ TEST_F(Ledger, AMemberNoticesAnOldSnapshotWhereInfoIsForbidden) {
 
 // Needs change, calls linger and answers get lost, in any order.
 TEST_F(Ledger, NeverGrantsMoreThanTheTotalAndEndsFair) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   const auto up_to = [&](int most) { return std::uniform_int_distribution(0, most)(random); };
   constexpr int kTotal = 23;
   for (int count = 0; count < 8; ++count) {
