@@ -4,6 +4,7 @@
 
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
@@ -99,8 +100,7 @@ TEST_F(Asio, ResumesOnAnExecutorOfAnyType) {
   const Strand strand = asio::make_strand(*io);
   bool on_strand = false;
   auto body = run<Strand>([&] { on_strand = strand.running_in_this_thread(); });
-  asio::co_spawn(strand, limited_awaitable(limited.site(), std::move(body)),
-                 [](const std::exception_ptr&) {});
+  asio::co_spawn(strand, limited_awaitable(limited.site(), std::move(body)), asio::detached);
   io->poll();
   held.release();
   EXPECT_FALSE(on_strand);
@@ -198,9 +198,8 @@ TEST_F(Asio, DestroyingTheContextDestroysItsWaitersWithoutRecursion) {
   start(limited_awaitable(other.site(), run([] {})));
   asio::any_io_executor strand = asio::make_strand(*io);
   const auto alive = std::make_shared<int>();
-  std::vector<Ending> endings(kWaiters);
-  for (Ending& each : endings) {
-    spawn(strand, limited_awaitable(limited.site(), run([alive] {})), each);
+  for (int index = 0; index < kWaiters; ++index) {
+    asio::co_spawn(strand, limited_awaitable(limited.site(), run([alive] {})), asio::detached);
   }
   io->poll();
   held.release();
