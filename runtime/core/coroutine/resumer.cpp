@@ -1,4 +1,6 @@
 // Resumes tasks that name no executor: on the program's own loop, or else on a thread of ours.
+#include <pthread.h>
+
 #include <coroutine>
 #include <memory>
 #include <stdexcept>
@@ -37,7 +39,10 @@ class LoopDispatcher final : public Dispatcher {
 class ThreadDispatcher final : public Dispatcher {
  public:
   static std::shared_ptr<Dispatcher> started() {
-    static auto* const instance = new ThreadDispatcher;
+    // The child of a fork gets its own: some thread of the parent may have been posting.
+    static auto* instance = new ThreadDispatcher;
+    [[maybe_unused]] static const int watching_forks =
+        pthread_atfork(nullptr, nullptr, [] { instance = new ThreadDispatcher; });
     Thread::start("vt-coroutines");
     return {std::shared_ptr<void>(), instance};  // Never destroyed, so not counted.
   }
