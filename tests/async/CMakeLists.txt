@@ -16,3 +16,8 @@ if(EXISTS ${standalone_asio}/asio.hpp)
   target_include_directories(standalone_asio_test SYSTEM PRIVATE ${standalone_asio})
   target_compile_definitions(standalone_asio_test PRIVATE VTLIMIT_HAS_STANDALONE_ASIO)
 endif()
+
+if(VTLIMIT_BUILD_TOOL)
+  vtlimit_add_test(annotated_coroutines SOURCES annotated_test.cpp LIBRARIES Boost::headers)
+  vt_weave(annotated_coroutines_test)
+endif()
