@@ -19,3 +19,9 @@ struct [[vt::fallback(constant)]] WholeClass {};  // error: cannot be put on a c
 [[semaphore_limit(1, "r")]] void unscoped();      // error: write [[vt::semaphore_limit]]
 template <class T> struct Generic {};
 template struct R Generic<int>;  // error: cannot appear here
+
+int R after_the_type() { return 0; }  // error: attribute
+static R void after_static() {}       // error: attribute
+R template <class T> void before_template() {}  // error: attribute
+struct Derived : R Holder {};         // error: attribute
+R using namespace space;              // error: applies only to functions and classes

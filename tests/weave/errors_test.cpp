@@ -67,5 +67,15 @@ TEST_P(Errors, FailTheBuildAndSayWhy) {
 INSTANTIATE_TEST_SUITE_P(All, Errors, testing::ValuesIn(sources_in(kErrors)),
                          [](const auto& info) { return info.param; });
 
+// An exception that crossed such a function would skip its clean-up, and lose any permit there.
+TEST(WithoutExceptions, ATimeoutNeedsAFallback) {
+  const Scratch scratch;
+  scratch.write("a.cpp", "[[vt::semaphore_limit(1, \"r\", 10)]] void query() {}\n");
+  const Finished built = weave({kGcc, "-fno-exceptions", "-c", "a.cpp"}, scratch.path());
+  EXPECT_NE(built.status, 0);
+  EXPECT_THAT(built.err,
+              testing::HasSubstr("a.cpp:1:3: error: 'query' is built without exceptions"));
+}
+
 }  // namespace
 }  // namespace vt::test

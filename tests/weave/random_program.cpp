@@ -88,8 +88,8 @@ constexpr Result kResults[] = {
     {"long", R"(const Noisy local(x);~throw visit("r@", __func__, local);)"},
 };
 
-constexpr const char* kGaps[] = {" ",   " ",       " ",           "\n",      "\r\n",
-                                 "\t", " \\\n ", " /* { ]] */ ", " // }\n", " /* 注释 */ "};
+constexpr const char* kGaps[] = {
+    " ", " ", " ", "\n", "\r\n", "\t", " \\\n ", " /* { ]] */ ", " // }\n", " /* 注释 */ "};
 
 class Generator {
  public:

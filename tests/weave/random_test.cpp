@@ -20,7 +20,7 @@ void expect_same_output(const std::string& compiler, unsigned seed) {
   const Scratch scratch;
   scratch.write("random.cpp", random_program(seed, kFunctions));
   const Words command =
-      Words{compiler, "-std=c++20", kRuntimeHeaders, "random.cpp"} + runtime_library();
+      Words{compiler, "-std=c++23", kRuntimeHeaders, "random.cpp"} + runtime_library();
   const Finished woven = weave(command + kStrict + Words{"-DWOVEN", "-o", "woven"}, scratch.path());
   ASSERT_EQ(woven.status, 0) << woven.err;
   const Finished plain = run(command + Words{"-w", "-o", "plain"}, scratch.path());

@@ -6,6 +6,7 @@
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/Template.h>
 
 namespace vt::scan {
 namespace {
@@ -105,6 +106,21 @@ void add_to_registry() {
 }
 
 }  // namespace
+
+void instantiate_attributes(clang::Sema& sema, const clang::Decl& written_on,
+                            const clang::FunctionDecl& instantiation) {
+  auto* function = const_cast<clang::FunctionDecl*>(&instantiation);
+  const clang::Sema::InstantiatingTemplate frame(sema, function->getLocation(), function);
+  const clang::Sema::ContextRAII context(sema, function);
+  const clang::LocalInstantiationScope locals(sema);
+  sema.InstantiateAttrs(sema.getTemplateInstantiationArgs(function), &written_on, function);
+}
+
+void instantiate_value(clang::Sema& sema, const clang::VarDecl& member) {
+  if (!member.hasInit() && member.getInstantiatedFromStaticDataMember() != nullptr) {
+    sema.InstantiateVariableDefinition(member.getLocation(), const_cast<clang::VarDecl*>(&member));
+  }
+}
 
 void register_attributes() {
   add_to_registry<kLimit>();

@@ -4,6 +4,13 @@
 
 #include <llvm/ADT/StringRef.h>
 
+namespace clang {
+class Decl;
+class FunctionDecl;
+class Sema;
+class VarDecl;
+}  // namespace clang
+
 namespace vt::scan {
 
 inline constexpr llvm::StringLiteral kNamespace = "vt::";
@@ -16,5 +23,11 @@ inline constexpr llvm::StringLiteral kAttributeNames[] = {kLimit, kFallback, kDo
 
 // Call before the first parse. Later calls do nothing.
 void register_attributes();
+
+// Clang instantiates an attribute only from a template's first declaration, and a static member's
+// value only once an expression uses it. These do what it leaves undone.
+void instantiate_attributes(clang::Sema& sema, const clang::Decl& written_on,
+                            const clang::FunctionDecl& instantiation);
+void instantiate_value(clang::Sema& sema, const clang::VarDecl& member);
 
 }  // namespace vt::scan

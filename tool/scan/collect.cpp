@@ -6,6 +6,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "scan/annotations.hpp"
+#include "scan/attributes.hpp"
 
 namespace vt::scan {
 namespace {
@@ -81,6 +82,13 @@ class Collector {
 void collect_annotated(Unit& unit) {
   if (!unit.tokens.attributes().empty()) {
     Collector(unit).visit(unit.ast.getTranslationUnitDecl(), false);
+  }
+  for (const clang::FunctionDecl* function : unit.instantiated) {
+    const Attached limit = find_attributes(*function).limit;
+    if (!limit.is_on_class() && limit.owner->isTemplated() &&
+        annotations_of(unit, *function).limit->is_dependent()) {
+      instantiate_attributes(unit.sema, *limit.owner, *function);
+    }
   }
 }
 

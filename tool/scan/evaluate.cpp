@@ -221,9 +221,11 @@ class Evaluator {
            record->getDefinition()->lookup(&unit_.ast.Idents.get(name.getString()))) {
         const auto* variable = llvm::dyn_cast<clang::VarDecl>(member);
         const auto* enumerator = llvm::dyn_cast<clang::EnumConstantDecl>(member);
-        if (record->isDependentContext() || (variable != nullptr && !variable->hasInit() &&
-                                             variable->getTemplateInstantiationPattern())) {
+        if (record->isDependentContext()) {
           return std::nullopt;
+        }
+        if (variable != nullptr) {
+          instantiate_value(unit_.sema, *variable);
         }
         if (enumerator != nullptr) {
           return Constant{APValue(enumerator->getInitVal()), enumerator->getType()};

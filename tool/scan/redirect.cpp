@@ -74,8 +74,10 @@ class Redirector {
         includes.push_back(read_directive(file, tokens));
         continue;
       }
+      // A string in a condition is a file's name, even if a macro hides the __has_include.
+      const bool is_condition = part.directive() == "if" || part.directive() == "elif";
       for (std::size_t at = 2; part.is_directive() && at < tokens.size(); ++at) {
-        if (word_of(tokens[at - 2]) == "__has_include") {
+        if (is_condition || word_of(tokens[at - 2]) == "__has_include") {
           Include probe{span_of(unit_, tokens[at]), false, nullptr, ""};
           look_beside(file, tokens[at], probe);
           includes.push_back(probe);

@@ -132,10 +132,12 @@ void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attache
 void validate_definition(const Unit& unit, const clang::FunctionDecl& function) {
   const AttachedSet attached = find_attributes(function);
   const auto timeout = evaluate_limit(unit, attached.limit, Problems::kIgnore).timeout;
-  if (is_noexcept(function) && !attached.fallback && timeout && *timeout != model::kForever) {
+  if (cannot_throw(function) && !attached.fallback && timeout && *timeout != model::kForever) {
     refuse(unit, function, attached.limit,
-           "is noexcept, so it cannot throw vt::Rejected when its timeout passes; add a "
-           "vt::fallback, remove the timeout, or remove noexcept");
+           llvm::Twine(unit.ast.getLangOpts().CXXExceptions ? "is noexcept"
+                                                            : "is built without exceptions") +
+               ", so it cannot throw vt::Rejected when its timeout passes; add a vt::fallback, or "
+               "remove the timeout");
   }
   const clang::QualType result = function.getReturnType();
   if (!is_coroutine(function) && (is_future(result) || is_awaitable(unit, result))) {
@@ -163,9 +165,10 @@ void explain_parse_errors(const Unit& unit) {
   }
 }
 
-bool is_noexcept(const clang::FunctionDecl& function) {
+bool cannot_throw(const clang::FunctionDecl& function) {
   const auto* type = function.getType()->getAs<clang::FunctionProtoType>();
-  return !clang::isUnresolvedExceptionSpec(type->getExceptionSpecType()) && type->isNothrow();
+  return !function.getLangOpts().CXXExceptions ||
+         (!clang::isUnresolvedExceptionSpec(type->getExceptionSpecType()) && type->isNothrow());
 }
 
 bool depends_on_instantiations(const Unit& unit) {

@@ -18,7 +18,7 @@ std::vector<const WrittenAttribute*> unattached_attributes(const Unit& unit);
 // Whether some template's limit can be judged only by seeing what is made from it.
 bool depends_on_instantiations(const Unit& unit);
 
-// False also if that depends on a template parameter.
-bool is_noexcept(const clang::FunctionDecl& function);
+// Whether it is noexcept, or built without exceptions. False if a template parameter decides.
+bool cannot_throw(const clang::FunctionDecl& function);
 
 }  // namespace vt::scan

@@ -5,6 +5,9 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
+#include <map>
+#include <optional>
+
 #include "scan/annotations.hpp"
 #include "scan/argument_text.hpp"
 #include "scan/coroutine.hpp"
@@ -16,6 +19,12 @@ namespace {
 
 using clang::FunctionDecl;
 using clang::SourceLocation;
+
+struct PlacedWrapper {
+  clang::FileID file;
+  SourceLocation first_token;  // Of the body.
+  model::Wrapper wrapper;
+};
 
 // Whether the token is in a file's own text, if perhaps in an argument of a macro there.
 bool is_editable(const Unit& unit, SourceLocation token) {
@@ -46,7 +55,7 @@ bool place_body(const Unit& unit, const clang::Stmt& body, PlacedWrapper& placed
   wrapper.place = unit.place(start);
   const SourceLocation outermost = sources.getExpansionLoc(placed.first_token);
   wrapper.is_in_macro_argument = placed.first_token.isMacroID() && outermost != start;
-  return true;
+  return sources.getFileEntryForID(placed.file) != nullptr;
 }
 
 void add_parameters(const Unit& unit, const FunctionDecl& definition, PlacedWrapper& placed) {
@@ -87,7 +96,7 @@ std::string limit_arguments(const Unit& unit, const FunctionDecl& definition,
 
 std::string noexcept_condition(const Unit& unit, const FunctionDecl& definition) {
   const auto* type = definition.getType()->getAs<clang::FunctionProtoType>();
-  if (type->getExceptionSpecType() != clang::EST_DependentNoexcept) {
+  if (cannot_throw(definition) || type->getExceptionSpecType() != clang::EST_DependentNoexcept) {
     return "";
   }
   // The range of the expression itself may end inside a ">>".
@@ -98,8 +107,6 @@ std::string noexcept_condition(const Unit& unit, const FunctionDecl& definition)
   }
   return condition;
 }
-
-}  // namespace
 
 std::optional<PlacedWrapper> describe_wrapper(const Unit& unit, const FunctionDecl& definition) {
   const AttachedSet attached = find_attributes(definition);
@@ -121,7 +128,7 @@ std::optional<PlacedWrapper> describe_wrapper(const Unit& unit, const FunctionDe
     wrapper.coroutine = describe_coroutine(unit, definition);
   }
   wrapper.depth = nesting_depth(definition);
-  wrapper.is_noexcept = is_noexcept(definition);
+  wrapper.is_noexcept = cannot_throw(definition);
   wrapper.noexcept_condition = noexcept_condition(unit, definition);
   if (attached.fallback) {
     wrapper.fallback = resolve_fallback(unit, definition);
@@ -131,6 +138,106 @@ std::optional<PlacedWrapper> describe_wrapper(const Unit& unit, const FunctionDe
     add_parameters(unit, definition, placed);
   }
   return placed;
+}
+
+// A function may get its body from an alias, or from a friend defined in a class template.
+void refuse_foreign_body(const Unit& unit, const FunctionDecl& function) {
+  const FunctionDecl* definition = nullptr;
+  if (!function.isDefined(definition, true)) {
+    return;
+  }
+  const FunctionDecl* pattern = definition->getInstantiatedFromMemberFunction();
+  const bool is_friend_of_template =
+      pattern != nullptr && pattern->getFriendObjectKind() && !find_attributes(*pattern).limit;
+  if (definition->hasDefiningAttr() || is_friend_of_template) {
+    unit.error(find_attributes(function).limit.location(),
+               "'" + function.getQualifiedNameAsString() +
+                   "' has no body of its own to limit; annotate the function that supplies it");
+    unit.note(definition->getLocation(), "it is defined here");
+  }
+}
+
+// One text can be several bodies, if a macro repeats its argument or a file is included twice. An
+// edit changes them all, so all must want the same one.
+class RepeatedBodies {
+ public:
+  RepeatedBodies(const Unit& unit, FileLog& log) : unit_(unit), log_(log) {}
+
+  // False if the text has this wrapper already.
+  bool add(const FunctionDecl& function, const PlacedWrapper& placed) {
+    const model::Wrapper& wrapper = placed.wrapper;
+    const Text text{log_.find(unit_.sources, placed.file), wrapper.start};
+    const auto [entry, is_new] = uses_.try_emplace(text, Use{&function, placed});
+    const model::Wrapper& first = entry->second.placed.wrapper;
+    const bool is_same = first.function == wrapper.function && first.depth == wrapper.depth &&
+                         first.limit.permits == wrapper.limit.permits &&
+                         first.limit.resource == wrapper.limit.resource &&
+                         first.limit.timeout == wrapper.limit.timeout;
+    entry->second.limited += is_same ? 1 : 0;
+    entry->second.differ = entry->second.differ || !is_same;
+    return is_new;
+  }
+
+  void refuse_disagreements() const {
+    if (uses_.empty()) {
+      return;
+    }
+    llvm::DenseMap<Text, int> bodies;
+    for (const clang::Token& token : unit_.tokens.all()) {
+      if (token.isOneOf(clang::tok::l_brace, clang::tok::kw_try)) {
+        ++bodies[text_of(token.getLocation())];
+      }
+    }
+    for (const auto& [text, use] : uses_) {
+      // A macro that is a whole body is edited where it is used, and so may be used elsewhere.
+      const SourceLocation first = use.placed.first_token;
+      const bool is_macro = use.placed.wrapper.end && first.isMacroID();
+      if (use.differ || (!is_macro && bodies.lookup(text_of(first)) != use.limited)) {
+        unit_.error(
+            use.function->getLocation(),
+            "'" + use.placed.wrapper.function +
+                "' cannot be limited, because a macro or a second #include repeats the text "
+                "of its body in another function; call a limited function from it instead");
+      }
+    }
+  }
+
+ private:
+  using Text = std::pair<const LoggedFile*, std::size_t>;
+
+  struct Use {
+    const FunctionDecl* function;
+    PlacedWrapper placed;
+    int limited = 0;
+    bool differ = false;
+  };
+
+  Text text_of(SourceLocation location) const {
+    const auto [file, offset] = unit_.sources.getDecomposedSpellingLoc(location);
+    return {log_.find(unit_.sources, file), offset};
+  }
+
+  const Unit& unit_;
+  FileLog& log_;
+  std::map<Text, Use> uses_;
+};
+
+}  // namespace
+
+void add_wrappers(const Unit& unit, FileLog& log) {
+  RepeatedBodies bodies(unit, log);
+  for (const FunctionDecl* function : unit.limited) {
+    if (!function->doesThisDeclarationHaveABody() && !function->hasSkippedBody()) {
+      refuse_foreign_body(unit, *function);
+    } else if (const auto placed = describe_wrapper(unit, *function);
+               placed && bodies.add(*function, *placed)) {
+      log.find(unit.sources, placed->file)->source.wrappers.push_back(placed->wrapper);
+    }
+  }
+  bodies.refuse_disagreements();
+  for (const FunctionDecl* function : unit.instantiated) {
+    check_fallback_result(unit, *function);
+  }
 }
 
 }  // namespace vt::scan

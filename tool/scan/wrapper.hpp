@@ -1,20 +1,11 @@
 #pragma once
 
-#include <optional>
-
-#include "model/weaving.hpp"
+#include "scan/file_log.hpp"
 #include "scan/unit.hpp"
 
 namespace vt::scan {
 
-struct PlacedWrapper {
-  clang::FileID file;
-  clang::SourceLocation first_token;  // Of the body.
-  model::Wrapper wrapper;
-};
-
-// Describes the wrapper of a limited definition, or reports why it cannot have one.
-std::optional<PlacedWrapper> describe_wrapper(const Unit& unit,
-                                              const clang::FunctionDecl& definition);
+// Gives each limited definition's file its wrapper, or reports why it cannot have one.
+void add_wrappers(const Unit& unit, FileLog& log);
 
 }  // namespace vt::scan
