@@ -1,6 +1,5 @@
 #include "write_tracker.hpp"
 
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include <algorithm>

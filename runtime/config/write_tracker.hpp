@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
+#include <sys/inotify.h>
 
-struct inotify_event;
+#include <filesystem>
 
 namespace vt::config {
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <map>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vt/prometheus.hpp>
@@ -136,6 +137,14 @@ class Collectable final : public prometheus::Collectable {
 }  // namespace
 }  // namespace vt::metrics
 
-std::shared_ptr<prometheus::Collectable> vt::metrics_collectable() {
+std::shared_ptr<prometheus::Collectable> vt::detail::make_collectable() {
   return std::make_shared<metrics::Collectable>();
+}
+
+void vt::detail::expect_same_prometheus(std::size_t metric_size) {
+  if (metric_size != sizeof(prometheus::ClientMetric)) {
+    throw std::runtime_error(
+        "vtlimit::prometheus was built with another release of prometheus-cpp than this program's "
+        "headers; look for a second copy on the include path, as in a conda environment");
+  }
 }

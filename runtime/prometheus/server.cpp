@@ -63,7 +63,7 @@ MetricsServer::MetricsServer(const std::string& address) {
                              ": " + why_not(endpoint, error.what()));
   }
   port_ = exposer_->GetListeningPorts().at(0);
-  collectable_ = metrics_collectable();
+  collectable_ = detail::make_collectable();
   exposer_->RegisterCollectable(collectable_);
 }
 

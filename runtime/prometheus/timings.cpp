@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <limits>
+#include <vt/detail/immortal.hpp>
 
 namespace vt::metrics {
 namespace {
@@ -83,8 +84,7 @@ void Timings::renew_samples() {
 
 // Never destroyed, as the resources keep pointers into it.
 std::vector<Timings*> all_timings() {
-  static auto& instance = *new AllTimings;
-  return instance.list();
+  return detail::immortal<AllTimings>().list();
 }
 
 }  // namespace vt::metrics

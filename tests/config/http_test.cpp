@@ -88,7 +88,7 @@ TEST_F(Http, EndingTheWatchDoesNotWaitForAReply) {
   EXPECT_FALSE(log.mentions("stay as they are"));
 }
 
-TEST_F(Http, HttpsTrustsOnlyWhatItIsTold) {
+TEST_F(Http, HttpsTrustsOnlyWhatItIsToldAndShowsItsOwnCertificate) {
   const Scratch scratch;
   const Finished made = run(
       {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-addext",
@@ -98,7 +98,9 @@ TEST_F(Http, HttpsTrustsOnlyWhatItIsTold) {
   const StandIn secure([this](const StandIn::Request&) { return reply; },
                        scratch.write("both.pem", read_file(scratch / "certificate.pem") +
                                                      read_file(scratch / "key.pem")));
-  EXPECT_TRUE(fails_with(watch_at(secure.url()), "certificate"));
+  quick.certificate_file = scratch / "certificate.pem";
+  quick.key_file = scratch / "key.pem";
+  EXPECT_TRUE(fails_with(watch_at(secure.url()), "peer certificate"));
   EXPECT_EQ(limit(), kAnnotated);
   quick.ca_file = scratch / "certificate.pem";
   EXPECT_EQ(watch_at(secure.url()).status().error, "");

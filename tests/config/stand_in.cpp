@@ -41,7 +41,8 @@ StandIn::StandIn(Handler handler, const std::filesystem::path& identity)
   if (identity.empty()) {
     state_->server = std::make_unique<httplib::Server>();
   } else {
-    state_->server = std::make_unique<httplib::SSLServer>(identity.c_str(), identity.c_str());
+    state_->server =
+        std::make_unique<httplib::SSLServer>(identity.c_str(), identity.c_str(), identity.c_str());
   }
   const auto serve = [this, handler = std::move(handler)](const httplib::Request& request,
                                                           httplib::Response& response) {

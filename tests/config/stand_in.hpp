@@ -28,7 +28,8 @@ class StandIn {
 
   using Handler = std::function<Reply(Request)>;
 
-  // Serves HTTPS if given a file that holds a certificate and its key.
+  // Serves HTTPS if given a file that holds a certificate and its key. Clients must then show the
+  // same certificate.
   explicit StandIn(Handler handler, const std::filesystem::path& identity = {});
   ~StandIn();
 

@@ -72,6 +72,11 @@ TEST(Server, SharesAnExposerWithTheProgramsOwnMetricsEitherWay) {
   EXPECT_THAT(scrape(theirs.GetListeningPorts().at(0)), has_both);
 }
 
+TEST(Server, HeadersOfAnotherPrometheusCppAreNamed) {
+  EXPECT_THAT([] { detail::expect_same_prometheus(sizeof(prometheus::ClientMetric) + 8); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("another release of prometheus-cpp")));
+}
+
 TEST(Alerts, PassTheirCases) {
   const Finished tested =
       run({"promtool", "test", "rules", VTLIMIT_SOURCE_DIR "/monitoring/alerts_test.yml"});

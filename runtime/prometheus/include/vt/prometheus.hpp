@@ -4,6 +4,7 @@
 #include <prometheus/collectable.h>
 #include <prometheus/metric_family.h>
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <vt/woven.hpp>
@@ -13,9 +14,22 @@ class Exposer;
 }
 
 namespace vt {
+namespace detail {
+
+VT_API std::shared_ptr<::prometheus::Collectable> make_collectable();
+
+// A program that shares prometheus-cpp's objects with vtlimit, and was compiled against another
+// release of it, would corrupt memory. The headers carry no version, but this size has changed.
+// Throws std::runtime_error if it is not the one that vtlimit was built with.
+VT_API void expect_same_prometheus(std::size_t metric_size = sizeof(::prometheus::ClientMetric));
+
+}  // namespace detail
 
 // For an exposer of your own. An exposer holds its collectables weakly, so keep the pointer.
-[[nodiscard]] VT_API std::shared_ptr<::prometheus::Collectable> metrics_collectable();
+[[nodiscard]] inline std::shared_ptr<::prometheus::Collectable> metrics_collectable() {
+  detail::expect_same_prometheus();
+  return detail::make_collectable();
+}
 
 // Serves /metrics from threads of its own while it lives.
 class VT_API MetricsServer {
@@ -29,7 +43,10 @@ class VT_API MetricsServer {
   int port() const { return port_; }
 
   // To serve the program's own metrics on the same port.
-  ::prometheus::Exposer& exposer() { return *exposer_; }
+  ::prometheus::Exposer& exposer() {
+    detail::expect_same_prometheus();
+    return *exposer_;
+  }
 
  private:
   std::shared_ptr<::prometheus::Collectable> collectable_;
