@@ -14,3 +14,9 @@ add_peer(threads os_threads.cpp)
 add_peer(vtlimit vtlimit_fibers.cpp vtlimit::fiber)
 add_peer(woven vtlimit_woven.cpp vtlimit::fiber)
 vt_weave(peer_woven)
+
+# Never built: it gives clang-tidy the flags for the one C++ peer that scripts/bench builds.
+add_library(peer_folly_flags OBJECT folly_fibers.cpp)
+vtlimit_own_code(peer_folly_flags)
+target_compile_definitions(peer_folly_flags PRIVATE GLOG_USE_GLOG_EXPORT)
+target_include_directories(peer_folly_flags SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/build/conda/lint/include)

@@ -120,9 +120,9 @@ def chart(rows: list[Row]) -> str:
     left, step = 300, 26
     scale = 380 / max(max(row.ratio, row.comparison.target) for row in rows)
     height = step * len(rows) + 44
+    font = 'font-family="sans-serif" font-size="13"'
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="740" height="{height}" '
-        'font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="740" height="{height}" {font}>',
         '<rect width="100%" height="100%" fill="white"/>',
         '<text x="10" y="20">vtlimit as a ratio: shorter is better; the tick is the target</text>',
     ]
@@ -131,11 +131,11 @@ def chart(rows: list[Row]) -> str:
         tick = left + row.comparison.target * scale
         end = max(tick, left + row.ratio * scale)
         colour = "#2a7ab0" if row.ratio <= row.comparison.target else "#d9822b"
+        label = f"{row.comparison.label} / {row.rival}"
+        width = f"{row.ratio * scale:.1f}"
         parts += [
-            f'<text x="{left - 8}" y="{top + 14}" text-anchor="end">'
-            f"{row.comparison.label} / {row.rival}</text>",
-            f'<rect x="{left}" y="{top}" width="{row.ratio * scale:.1f}" height="18" '
-            f'fill="{colour}"/>',
+            f'<text x="{left - 8}" y="{top + 14}" text-anchor="end">{label}</text>',
+            f'<rect x="{left}" y="{top}" width="{width}" height="18" fill="{colour}"/>',
             f'<path d="M{tick:.1f} {top - 2}v22" stroke="black" stroke-width="2"/>',
             f'<text x="{end + 6:.1f}" y="{top + 14}">{row.ratio:.2f}</text>',
         ]

@@ -13,7 +13,7 @@ using bench::Result;
   ++calls;
 }
 
-void count_fallback(int& fallbacks) {
+[[maybe_unused]] void count_fallback(int& fallbacks) {
   ++fallbacks;
 }
 

@@ -20,7 +20,7 @@ void Timers::add(Timer& timer, Deadline deadline) {
       chosen = lane;
     }
   }
-  timer.lane = static_cast<signed char>(chosen);
+  timer.lane = chosen;
   if (chosen == kTree) {
     tree_.insert(timer);
     return;

@@ -10,7 +10,7 @@ namespace vt::detail {
 class Fiber;
 
 struct Timer {
-  static constexpr signed char kUnset = -1;
+  static constexpr int kUnset = -1;
 
   bool is_set() const { return lane != kUnset; }
   bool operator<(const Timer& other) const { return deadline < other.deadline; }
@@ -18,7 +18,7 @@ struct Timer {
   Deadline deadline{};
   Links<Timer> links;
   Fiber* fiber = nullptr;
-  signed char lane = kUnset;
+  int lane = kUnset;
   boost::intrusive::set_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>>
       tree_hook;
 };
@@ -41,7 +41,7 @@ class Timers {
     if (timer.lane == kTree) [[unlikely]] {
       tree_.erase(tree_.iterator_to(timer));
     } else {
-      auto& timers = lanes_[static_cast<std::size_t>(timer.lane)].timers;
+      auto& timers = lanes_[timer.lane].timers;
       timers.remove(timer);
       if (timers.empty()) {
         used_lanes_ &= ~(1U << timer.lane);
@@ -54,8 +54,8 @@ class Timers {
   Timer* due(Deadline now);
 
  private:
-  static constexpr signed char kLanes = 8;
-  static constexpr signed char kTree = kLanes;
+  static constexpr int kLanes = 8;
+  static constexpr int kTree = kLanes;
 
   struct Lane {
     List<Timer, &Timer::links> timers;
