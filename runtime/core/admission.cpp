@@ -46,13 +46,13 @@ unsigned draw_samplers(ResourceState& resource) {
   return drawn;
 }
 
-[[gnu::noinline]] void warn(const Rejection& rejection, const char* function) {
+}  // namespace
+
+void Rejection::warn(Rejection rejection, const char* function) {
   const std::string where = *function == '\0' ? "" : std::string(function) + ": ";
   log(LogLevel::warning, where + rejection.to_exception().what() + "; rejections so far: " +
                              std::to_string(rejection.resource->stats().rejected));
 }
-
-}  // namespace
 
 Outcome Admission::begin(Waiter& waiter) noexcept {
   if ((resource_.active_detours() & kObserved) != 0 && !current_caller().in_observer) [[unlikely]] {
@@ -142,12 +142,9 @@ void Admission::reject(Outcome outcome) noexcept {
     reason_ = outcome == Outcome::kQueueFull ? Reason::queue_full : Reason::cancelled;
   }
   measure_wait();
-  resource_.rejections[static_cast<std::size_t>(reason_)].fetch_add(1, std::memory_order_relaxed);
+  rejection().record(request_.function);
   if (observer_ != nullptr) [[unlikely]] {
     notify(observer_.get(), &Observer::on_reject, event(), reason_);
-  }
-  if (reason_ != Reason::cancelled && resource_.warnings.due()) [[unlikely]] {
-    warn(rejection(), request_.function);
   }
 }
 

@@ -29,12 +29,22 @@ inline Request request_of(const woven::Site& site, const ResourceState& resource
 
 // A vt::Rejected before its text is made, which a fallback may never need.
 struct Rejection {
-  const ResourceState* resource;
+  ResourceState* resource;
   int limit;
   std::chrono::nanoseconds waited;
   Reason reason;
 
   Rejected to_exception() const { return {resource->name(), limit, waited, reason}; }
+
+  // Counts it, and now and then warns of it.
+  void record(const char* function) const noexcept {
+    resource->rejections[static_cast<std::size_t>(reason)].fetch_add(1, std::memory_order_relaxed);
+    if (reason != Reason::cancelled && resource->warnings.due()) [[unlikely]] {
+      warn(*this, function);
+    }
+  }
+
+  static void warn(Rejection rejection, const char* function);
 };
 
 class Admission {

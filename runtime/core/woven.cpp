@@ -9,9 +9,17 @@ namespace {
 
 constinit thread_local detail::Rejection latest_rejection [[gnu::tls_model("initial-exec")]]{};
 
-}  // namespace
+// Whether a caller that does not wait is sure to be turned away, with nobody to tell. Shedding load
+// must stay cheap just when there is most of it.
+bool is_plainly_full(const Site& site, Gate& gate) {
+  const Holds& holds = *current_holds;
+  return __atomic_load_n(&gate.detours, __ATOMIC_RELAXED) == detail::kCrowded &&
+         detail::state_of(gate).timeout_or(site.timeout) == kNoWait && holds.others == nullptr &&
+         __atomic_load_n(&holds.first.gate, __ATOMIC_RELAXED) == nullptr &&
+         detail::PermitQueue::balance_of(__atomic_load_n(&gate.word, __ATOMIC_RELAXED)) <= 0;
+}
 
-Ticket enter(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
+[[gnu::noinline]] Ticket admit(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
   detail::ResourceState& resource = detail::resource_of(site);
   detail::Caller& caller = detail::current_caller();
   // A guard claims only when its caller holds nothing.
@@ -36,6 +44,20 @@ Ticket enter(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
     }
   }
   return {nullptr, &detail::add_extra_hold(caller, resource, frame, admission.permit())};
+}
+
+}  // namespace
+
+Ticket enter(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
+  Gate& gate = *__atomic_load_n(&site.gate, __ATOMIC_ACQUIRE);
+  if (on_rejection != OnRejection::kReport || claimed != nullptr || !is_plainly_full(site, gate)) {
+    return admit(site, on_rejection, claimed, frame);
+  }
+  detail::ResourceState& resource = detail::state_of(gate);
+  const detail::Rejection rejection{&resource, resource.limit(), {}, Reason::timeout};
+  rejection.record(site.function);
+  latest_rejection = rejection;
+  return {nullptr, nullptr};
 }
 
 Rejected last_rejection() {

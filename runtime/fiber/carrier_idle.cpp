@@ -10,6 +10,9 @@ namespace {
 // Sleeping and being woken costs about this much, so a carrier that is usually woken sooner spins.
 constexpr std::chrono::microseconds kSpin(25);
 
+// About a microsecond, which lets another carrier's wakes gather into a batch.
+constexpr int kPausesBetweenLooks = 48;
+
 // How often to try again for a stack that the system refused.
 constexpr std::chrono::milliseconds kStackRetry(20);
 
@@ -52,11 +55,9 @@ void Carrier::retry_stacks() noexcept {
 bool Carrier::spin(Deadline now) noexcept {
   const Deadline end = std::min(now + kSpin, timers_.earliest());
   do {
-    for (int look = 0; look < 16; ++look) {
-      if (inbox.has_fibers()) {
-        return true;
-      }
-      __builtin_ia32_pause();
+    spin_for(kPausesBetweenLooks);
+    if (inbox.has_fibers()) {
+      return true;
     }
   } while (Clock::now() < end);
   return false;

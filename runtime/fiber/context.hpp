@@ -55,7 +55,7 @@ class Switcher {
         tell_asan_of_departure(&fake_stack, to);
       }
     }
-    const auto transfer = boost::context::detail::jump_fcontext(to.saved, &from);
+    const auto transfer = jump_without_call(to.saved, &from);
     arrive(transfer, fake_stack);
     *exceptions_ = exceptions;
   }
@@ -66,6 +66,26 @@ class Switcher {
     void* caught;
     unsigned uncaught;
   };
+
+  // jump_fcontext leaves by a jump. Entering it by a call would leave the processor's stack of
+  // return addresses one too deep, and every return after a switch would be mispredicted.
+  [[gnu::always_inline]] static boost::context::detail::transfer_t jump_without_call(void* to,
+                                                                                     void* data) {
+    boost::context::detail::transfer_t transfer{
+        reinterpret_cast<void*>(&boost::context::detail::jump_fcontext), nullptr};
+    asm volatile(
+        "lea -128(%%rsp), %%rsp\n\t"  // Past the red zone.
+        "lea 1f(%%rip), %%rdx\n\t"
+        "push %%rdx\n\t"
+        "jmp *%%rax\n"
+        "1: lea 128(%%rsp), %%rsp"
+        : "+a"(transfer.fctx), "=&d"(transfer.data), "+D"(to), "+S"(data)
+        :
+        : "rcx", "r8", "r9", "r10", "r11", "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4",
+          "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14",
+          "xmm15");
+    return transfer;
+  }
 
   void arrive(boost::context::detail::transfer_t from, void* fake_stack) {
     auto& previous = *static_cast<Context*>(from.data);

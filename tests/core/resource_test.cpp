@@ -158,6 +158,24 @@ TEST(Resource, AStormOfRejectionsDoesNotStopAdmissions) {
   EXPECT_EQ(limited.stats().rejected, rejected);
 }
 
+TEST(Resource, EveryRejectionOfAFallbackIsCountedAndDescribed) {
+  const CapturedLog log;
+  Limited limited(1, woven::kNoWait);
+  Permit held = limited.resource().acquire();
+  for (int call = 0; call < 3; ++call) {
+    const woven::Guard guard(limited.site(), woven::OnRejection::kReport);
+    ASSERT_TRUE(guard.rejected());
+    EXPECT_EQ(guard.rejection().resource(), limited.name());
+    EXPECT_EQ(guard.rejection().reason(), Reason::timeout);
+  }
+  EXPECT_EQ(limited.stats().timed_out, 3U);
+  held.release();
+  const woven::Guard outer(limited.site(), woven::OnRejection::kReport);
+  EXPECT_FALSE(limited.resource().try_acquire());
+  const woven::Guard nested(limited.site(), woven::OnRejection::kReport);
+  EXPECT_FALSE(outer.rejected() || nested.rejected());
+}
+
 TEST(Resource, AStopTokenCancelsAWait) {
   Limited limited(1);
   const Permit held = limited.resource().acquire(no_wait);

@@ -6,6 +6,12 @@
 
 namespace vt::detail {
 
+inline void spin_for(int pauses) noexcept {
+  for (int pause = 0; pause < pauses; ++pause) {
+    __builtin_ia32_pause();
+  }
+}
+
 // A four-byte mutex for critical sections of a few instructions. It blocks the whole thread, so its
 // holder must not park, call users' code, or take a std::mutex (which parks on a fiber).
 class Lock {
@@ -37,11 +43,14 @@ class Lock {
   static constexpr int kFree = 0;
   static constexpr int kHeld = 1;
   static constexpr int kHeldWithSleepers = 2;
-  static constexpr int kSpins = 200;
+  static constexpr int kLooks = 8;
+  static constexpr int kPausesBetweenLooks = 64;
 
+  // Looks are about a microsecond apart. Each one takes the cache line from the holder, and a core
+  // that is left alone gets through a dozen critical sections in the time of a few such moves.
   [[gnu::noinline]] void lock_contended() noexcept {
-    for (int spin = 0; spin < kSpins; ++spin) {
-      __builtin_ia32_pause();
+    for (int look = 0; look < kLooks; ++look) {
+      spin_for(kPausesBetweenLooks);
       if (state_.load(std::memory_order_relaxed) == kFree && try_lock()) {
         return;
       }
