@@ -104,7 +104,7 @@ ResourceState& bind(woven::Site& site);
 
 inline ResourceState& resource_of(woven::Site& site) {
   woven::Gate* gate = __atomic_load_n(&site.gate, __ATOMIC_ACQUIRE);
-  tsan::acquire(&site.gate);
+  tsan::acquire(static_cast<const void*>(&site.gate));
   return gate == &woven::unbound ? bind(site) : state_of(*gate);
 }
 

@@ -65,7 +65,7 @@ void add_resource(Families& families, Timings& timings) {
         std::max(0, stats.limit - stats.in_use));
   gauge("vt_semaphore_in_use", "Permits that are held.", stats.in_use);
   gauge("vt_semaphore_queue_length", "Callers that wait for a permit.", stats.waiting);
-  counter("vt_semaphore_admitted_total", "Permits granted.", {resource}, stats.admitted);
+  counter("vt_semaphore_admitted_total", "Permits granted.", {resource}, timings.admitted(stats));
   counter("vt_semaphore_over_limit_total", "Calls let in above a limit that is not enforced.",
           {resource}, stats.over_limit);
   for (const auto& [reason, count] : {std::pair(Reason::timeout, stats.timed_out),

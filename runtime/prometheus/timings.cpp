@@ -59,6 +59,14 @@ Timings::Timings(Resource& resource)
   renew_samples();
 }
 
+// A snapshot taken during a shrink can count a caller that is then turned away, and Prometheus
+// would read the fall as a restart.
+std::uint64_t Timings::admitted(const Stats& stats) {
+  const std::lock_guard lock(mutex_);
+  admitted_ = std::max(admitted_, stats.admitted);
+  return admitted_;
+}
+
 // The calls that did not queue are found by subtraction. A holder may have queued and not yet have
 // reported its wait, so only calls that have ended are counted; and the figure is never lowered,
 // because Prometheus would read that as a restart.

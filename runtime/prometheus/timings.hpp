@@ -37,6 +37,9 @@ class Timings final : public control::Tap {
 
   Resource& resource() const { return resource_; }
 
+  // stats.admitted, or the most that it has been.
+  std::uint64_t admitted(const Stats& stats);
+
   // Of every admitted call; one that did not queue counts as 0. `stats` must have been read first.
   Histogram::Snapshot waits(const Stats& stats);
   Histogram::Snapshot holds() const { return holds_.snapshot(); }
@@ -53,7 +56,8 @@ class Timings final : public control::Tap {
   Histogram waits_;
   Histogram holds_;
 
-  std::mutex mutex_;  // Guards unqueued_.
+  std::mutex mutex_;  // Guards the rest.
+  std::uint64_t admitted_ = 0;
   std::uint64_t unqueued_ = 0;
 };
 
