@@ -1,5 +1,7 @@
 #include "check/units.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -18,6 +20,7 @@ namespace {
 
 // Clang and the reader of bodies both recurse as deep as an expression is long.
 constexpr std::optional<unsigned> kStackBytes = 256U << 20;
+constexpr int kKeptBytes = 256 << 20;
 
 class Summariser {
  public:
@@ -106,6 +109,10 @@ void throw_if_failed(const std::vector<Unit>& units, const std::vector<std::stri
 void summarise_all(std::vector<Unit>& units, const model::Catalogue& catalogue,
                    const SummaryOptions& options) {
   scan::register_attributes();
+  // Each parse would otherwise give its memory back, for the next to fault in again.
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes / 8);
+  mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+  mallopt(M_TOP_PAD, kKeptBytes);
   Summariser summariser(catalogue, options);
   const std::vector<std::size_t> order = order_of_work(units);
   std::vector<std::string> errors(units.size());

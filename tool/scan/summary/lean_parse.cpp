@@ -106,7 +106,9 @@ class SkipLibraryCode : public clang::ASTConsumer {
  private:
   bool is_needless(const clang::ValueDecl& declaration) {
     const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-    return function != nullptr && library_.owns(*function) && !library_.can_call_back(*function);
+    // It is an error to use a function that no other unit could define, and not define it.
+    return function != nullptr && library_.owns(*function) && !library_.can_call_back(*function) &&
+           function->isExternallyVisible() && !compiler_.getSema().isExternalWithNoLinkageType(function);
   }
 
   clang::CompilerInstance& compiler_;
