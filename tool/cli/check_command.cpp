@@ -124,7 +124,10 @@ struct Project {
     }
     std::vector<std::string> roots;
     for (const std::string& path : paths) {
-      roots.push_back(fs::canonical(path));
+      if (!fs::exists(path)) {
+        throw std::runtime_error("the path " + path + " does not exist");
+      }
+      roots.push_back(resolved(path));
     }
     std::vector<check::Unit> units = check::read_database(database(), roots, config);
     Progress progress(units.size(), is_verbose);

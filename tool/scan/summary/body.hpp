@@ -44,7 +44,7 @@ class Body {
     std::vector<Operand> arguments = {};
   };
 
-  // body.cpp: statements and expressions.
+  // body.cpp
   void read_function(const clang::FunctionDecl& function);
   void destroy_members(const clang::CXXDestructorDecl& destructor);
   Values value_of(const clang::Stmt* statement);
@@ -55,6 +55,8 @@ class Body {
   void hold(std::optional<HeldPermit> permit, const clang::ValueDecl& variable);
   void close_scope();
   void forget_unused_locals();
+
+  // expressions.cpp
   Values read_expression(const clang::Expr& expression);
   Values read_children(const clang::Expr& expression);
   Values read_name(const clang::ValueDecl& named);
@@ -88,7 +90,7 @@ class Body {
   Permits permits_;
   std::vector<std::vector<const clang::VarDecl*>> scopes_;  // The locals of each, in order.
   std::set<model::Id> locals_;  // The slots of local variables that no lambda captures.
-  bool is_awaiting_ = false;
+  model::CallKind manner_ = model::CallKind::kCall;  // What a plain call means here.
   model::Id result_slot_ = model::kOutside;
 };
 

@@ -299,8 +299,8 @@ void Body::add_calls(const Values& targets, clang::SourceLocation location, Call
                      const std::vector<model::Argument>& arguments) {
   for (const model::Id target : targets) {
     function_.calls.push_back({target, symbols_.site(location),
-                               kind == CallKind::kCall && is_awaiting_ ? CallKind::kAwaited : kind,
-                               permits_.resources(), arguments});
+                               kind == CallKind::kCall ? manner_ : kind, permits_.resources(),
+                               arguments});
   }
 }
 

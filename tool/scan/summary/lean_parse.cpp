@@ -108,7 +108,8 @@ class SkipLibraryCode : public clang::ASTConsumer {
     const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
     // It is an error to use a function that no other unit could define, and not define it.
     return function != nullptr && library_.owns(*function) && !library_.can_call_back(*function) &&
-           function->isExternallyVisible() && !compiler_.getSema().isExternalWithNoLinkageType(function);
+           function->isExternallyVisible() &&
+           !compiler_.getSema().isExternalWithNoLinkageType(function);
   }
 
   clang::CompilerInstance& compiler_;

@@ -1,0 +1,5 @@
+#include "net.hpp"
+
+int main() {
+  char rows[query()];  // expect: unlimited-call
+}
