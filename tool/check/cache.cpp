@@ -154,7 +154,7 @@ std::optional<model::Summary> Cache::load(const command::CompileCommand& command
     return std::nullopt;
   }
   model::Summary summary;
-  Codec<Reader>{{content.data()}}.one(summary);
+  Codec<Reader>{{content.begin()}}.one(summary);
   for (const model::Input& input : summary.inputs) {
     if (state_of(input.path) != input.state) {
       return std::nullopt;

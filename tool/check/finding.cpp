@@ -10,7 +10,7 @@ void sort_and_merge(Findings& findings) {
   const auto identity = [](const Finding& finding) {
     return std::tie(finding.place, finding.rule->name, finding.subject);
   };
-  std::ranges::stable_sort(findings, [&](const Finding& left, const Finding& right) {
+  std::ranges::sort(findings, [&](const Finding& left, const Finding& right) {
     return std::pair(identity(left), left.chain.size()) <
            std::pair(identity(right), right.chain.size());
   });

@@ -1,5 +1,7 @@
 #include "check/linker.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace vt::check {
 namespace {
 
@@ -229,12 +231,12 @@ void Linker::mark_entries() {
   }
   // The last to finish is in such a circle, which is all that leads to it.
   std::vector<bool> is_in_circle(nodes_.size());
-  for (auto last = finished.rbegin(); last != finished.rend(); ++last) {
-    if (!is_reached[*last]) {
-      for (const NodeIndex member : sweep(program_, *last, false, is_in_circle)) {
+  for (const NodeIndex last : llvm::reverse(finished)) {
+    if (!is_reached[last]) {
+      for (const NodeIndex member : sweep(program_, last, false, is_in_circle)) {
         nodes_[member].is_entry = true;
       }
-      sweep(program_, *last, true, is_reached);
+      sweep(program_, last, true, is_reached);
     }
   }
 }

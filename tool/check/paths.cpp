@@ -1,5 +1,7 @@
 #include "check/paths.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <deque>
 #include <utility>
@@ -63,7 +65,7 @@ Paths::Paths(const Program& program, const std::vector<NodeIndex>& goals,
     }
   }
   // Of starts that are equally near, one in the user's code explains the most.
-  std::ranges::stable_partition(ahead, [&](const auto& start) {
+  std::ranges::partition(ahead, [&](const auto& start) {
     return program.nodes()[start.second ? program.edges()[*start.second].from : start.first]
         .is_visible();
   });
@@ -136,9 +138,9 @@ std::vector<Note> describe(const Program& program, const std::vector<EdgeIndex>&
 }
 
 const Edge* last_visible(const Program& program, const std::vector<EdgeIndex>& path) {
-  for (auto index = path.rbegin(); index != path.rend(); ++index) {
-    if (program.from(program.edges()[*index]).is_visible()) {
-      return &program.edges()[*index];
+  for (const EdgeIndex index : llvm::reverse(path)) {
+    if (program.from(program.edges()[index]).is_visible()) {
+      return &program.edges()[index];
     }
   }
   return nullptr;

@@ -1,3 +1,5 @@
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 #include "check/rules.hpp"
@@ -17,8 +19,8 @@ std::string advice_for(const std::string& resource, const std::string& permits) 
 // Where the limit should go: on the innermost function of the path that can take one.
 Note advise(const Program& program, const std::vector<EdgeIndex>& path, const std::string& advice,
             const model::Place& call) {
-  for (auto index = path.rbegin(); index != path.rend(); ++index) {
-    const Edge& edge = program.edges()[*index];
+  for (const EdgeIndex index : llvm::reverse(path)) {
+    const Edge& edge = program.edges()[index];
     const Node& caller = program.from(edge);
     if (program.detaches(edge) || edge.kind == model::CallKind::kFallback) {
       break;

@@ -90,11 +90,10 @@ void Symbols::add_definitions(const clang::Decl& declaration) {
         refer(*instance);
       }
     }
-  } else if (declaration.isTemplated()) {
-    return;
   } else if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) {
     // A member that is defaulted in its class exists only if something uses it.
-    if (function->isThisDeclarationADefinition() && function->isUserProvided()) {
+    if (!function->isTemplated() && function->isThisDeclarationADefinition() &&
+        function->isUserProvided()) {
       refer(*function);
     }
   } else if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) {
