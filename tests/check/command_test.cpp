@@ -84,8 +84,9 @@ TEST_F(Check, SavedFormOfASourceMakesNoDifference) {
 
 TEST_F(Check, OutputDoesNotDependOnJobsOrTheCache) {
   for (const std::string name : {"a", "b", "c", "d"}) {
-    write(name + ".cpp", kNet + "inline int shared() { return query(); }\nint " + name +
-                             "() { return shared() + query(); }\n");
+    std::string text = kNet + "inline int shared() { return query(); }\n";
+    text += "int " + name + "() { return shared() + query(); }\n";
+    write(name + ".cpp", text);
   }
   const Finished first = check({"-j1", "--no-cache"});
   EXPECT_EQ(first.status, 1);
