@@ -50,7 +50,7 @@ Paths::Paths(const Program& program, const std::vector<NodeIndex>& goals,
     for (const EdgeIndex index : program.nodes()[node].in) {
       const Edge& edge = program.edges()[index];
       const Verdict verdict = judge(edge);
-      if (verdict != Verdict::kWaived && program.detaches(edge)) {
+      if (verdict == Verdict::kStart || (verdict != Verdict::kWaived && program.detaches(edge))) {
         edges_.push_back(index);
         ahead.emplace_back(node, index);
       } else if (verdict == Verdict::kOpen) {
@@ -90,7 +90,8 @@ std::vector<EdgeIndex> Paths::path_through(EdgeIndex edge) const {
   for (std::optional<EdgeIndex> next = edge; next;) {
     path.push_back(*next);
     const Edge& last = program_.edges()[*next];
-    next = program_.detaches(last) ? std::nullopt : reached_.at(last.from).by;
+    const auto caller = reached_.find(last.from);
+    next = program_.detaches(last) || caller == reached_.end() ? std::nullopt : caller->second.by;
   }
   std::ranges::reverse(path);
   return path;

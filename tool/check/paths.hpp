@@ -19,6 +19,7 @@ class Paths {
     kOpen,
     kCovered,  // The call is made with the permit, though that is no help to a task that it starts.
     kWaived,
+    kStart,  // The caller is known to be reached without the permit, so the search can stop.
   };
 
   Paths(const Program& program, const std::vector<NodeIndex>& goals,

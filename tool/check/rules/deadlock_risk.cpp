@@ -26,6 +26,30 @@ std::map<std::string, std::vector<NodeIndex>> waiters_by_resource(const Program&
   return waiters;
 }
 
+// For each edge, whether some permit may be held on the way to it. The searches stay within these,
+// so the code above all limits is not searched again for each resource.
+std::vector<bool> edges_under_permits(const Program& program) {
+  std::vector<bool> is_under(program.edges().size());
+  std::vector<bool> is_queued(program.nodes().size());
+  std::deque<NodeIndex> queue;
+  const auto mark = [&](EdgeIndex index) {
+    is_under[index] = true;
+    if (const NodeIndex callee = program.edges()[index].to; !is_queued[callee]) {
+      is_queued[callee] = true;
+      queue.push_back(callee);
+    }
+  };
+  for (EdgeIndex index = 0; index < program.edges().size(); ++index) {
+    if (!program.held_at(program.edges()[index]).empty()) {
+      mark(index);
+    }
+  }
+  for (; !queue.empty(); queue.pop_front()) {
+    std::ranges::for_each(program.nodes()[queue.front()].out, mark);
+  }
+  return is_under;
+}
+
 bool has_permit(const Edge& edge, const std::string& resource) {
   return edge.permits != nullptr && std::ranges::count(*edge.permits, resource) > 0;
 }
@@ -94,7 +118,8 @@ const char* cause_at(const Program& program, const Edge& edge, const std::string
 }
 
 void find_own_waits(const Program& program, const std::string& resource,
-                    const std::vector<NodeIndex>& waiters, Findings& findings) {
+                    const std::vector<NodeIndex>& waiters, const std::vector<bool>& is_under_permit,
+                    Findings& findings) {
   std::vector<Search> steps;
   std::set<std::pair<NodeIndex, Between>> seen;
   for (const NodeIndex waiter : waiters) {
@@ -107,7 +132,7 @@ void find_own_waits(const Program& program, const std::string& resource,
   for (std::size_t at = 0; at < steps.size(); ++at) {
     for (const EdgeIndex index : program.nodes()[steps[at].node].in) {
       const Edge& edge = program.edges()[index];
-      if (program.detaches(edge) && edge.kind != CallKind::kTask) {
+      if (!is_under_permit[index] || (program.detaches(edge) && edge.kind != CallKind::kTask)) {
         continue;
       }
       const Between between = cross(program, edge, steps[at].between);
@@ -141,9 +166,13 @@ void find_own_waits(const Program& program, const std::string& resource,
 using Order = std::map<std::string, std::map<std::string, Path>>;
 
 void add_order(const Program& program, const std::string& wanted,
-               const std::vector<NodeIndex>& waiters, Order& order) {
+               const std::vector<NodeIndex>& waiters, const std::vector<bool>& is_under_permit,
+               Order& order) {
   // Under its own limit a resource is re-entered, not waited for.
   const Paths paths(program, waiters, [&](const Edge& edge) {
+    if (!is_under_permit[&edge - program.edges().data()]) {
+      return Paths::Verdict::kStart;
+    }
     return has_limit(program, edge, wanted) ? Paths::Verdict::kCovered : Paths::Verdict::kOpen;
   });
   for (const EdgeIndex index : paths.edges()) {
@@ -233,10 +262,11 @@ void report_circle(const Program& program, const Order& order,
 }  // namespace
 
 void find_deadlock_risks(const Program& program, Findings& findings) {
+  const std::vector<bool> is_under_permit = edges_under_permits(program);
   Order order;
   for (const auto& [resource, waiters] : waiters_by_resource(program)) {
-    find_own_waits(program, resource, waiters, findings);
-    add_order(program, resource, waiters, order);
+    find_own_waits(program, resource, waiters, is_under_permit, findings);
+    add_order(program, resource, waiters, is_under_permit, order);
   }
   trim(order);
   for (const auto& [resource, wanted] : order) {
