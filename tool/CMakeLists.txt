@@ -3,6 +3,10 @@
 #
 # A folder with a CMakeLists.txt joins by itself. To add a subcommand, see cli/subcommand.hpp.
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  vtlimit_shield_tool()
+endif()
+
 set(VTLIMIT_LLVM_VERSION 19 CACHE STRING "The major version of LLVM to build the tool on: 19 or 22")
 set(llvm_root /usr/lib/llvm-${VTLIMIT_LLVM_VERSION})
 find_package(LLVM CONFIG QUIET HINTS ${llvm_root})
@@ -27,6 +31,7 @@ target_compile_options(vtlimit_llvm INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonn
 # than -O1 would only slow its build.
 function(vtlimit_tool_code target)
   vtlimit_own_code(${target})
+  vtlimit_product(${target})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tool>)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1 -g0>)
 endfunction()

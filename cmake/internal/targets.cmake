@@ -1,6 +1,29 @@
 # How vtlimit's own targets are declared. Not installed.
 
+option(VTLIMIT_INSTALL "Build and install all of vtlimit, not only what is linked"
+  ${PROJECT_IS_TOP_LEVEL})
+
+include(${CMAKE_CURRENT_LIST_DIR}/subproject.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  vtlimit_shield_runtime()
+endif()
+
 find_package(Threads REQUIRED)
+
+# Arguments of install() for all that only a build against vtlimit needs. A subproject leaves those
+# files out, but keeps their rules, without which the user could not export a woven target.
+set(VTLIMIT_FOR_DEVELOPERS "")
+if(NOT VTLIMIT_INSTALL)
+  set(VTLIMIT_FOR_DEVELOPERS COMPONENT vtlimit_development EXCLUDE_FROM_ALL)
+endif()
+
+# Marks TARGET as a part of the product: never woven, and in a subproject built only if it is used.
+function(vtlimit_product target)
+  set_property(TARGET ${target} PROPERTY VTLIMIT_OWN TRUE)
+  if(NOT VTLIMIT_INSTALL)
+    set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL TRUE)
+  endif()
+endfunction()
 
 # Gives TARGET the project's language level and warnings.
 function(vtlimit_own_code target)
@@ -24,6 +47,8 @@ function(vtlimit_add_component name)
   endif()
   add_library(vtlimit::${name} ALIAS ${target})
   vtlimit_own_code(${target})
+  vtlimit_product(${target})
+  set_property(GLOBAL APPEND PROPERTY VTLIMIT_COMPONENTS ${name})
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
     CXX_VISIBILITY_PRESET hidden
@@ -37,13 +62,16 @@ function(vtlimit_add_component name)
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  install(TARGETS ${target} EXPORT vtlimit-${name})
+  install(TARGETS ${target} EXPORT vtlimit-${name} ${VTLIMIT_FOR_DEVELOPERS})
+  if(NOT VTLIMIT_INSTALL AND NOT VTLIMIT_STATIC)
+    install(TARGETS ${target} LIBRARY NAMELINK_SKIP OPTIONAL)
+  endif()
   install(EXPORT vtlimit-${name} FILE targets-${name}.cmake
-    NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
-  install(DIRECTORY include/ TYPE INCLUDE)
+    NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} ${VTLIMIT_FOR_DEVELOPERS})
+  install(DIRECTORY include/ TYPE INCLUDE ${VTLIMIT_FOR_DEVELOPERS})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/dependencies.cmake)
     install(FILES dependencies.cmake
-      DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-${name}.cmake)
+      DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-${name}.cmake ${VTLIMIT_FOR_DEVELOPERS})
   endif()
 endfunction()
 

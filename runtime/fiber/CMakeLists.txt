@@ -18,7 +18,7 @@ target_compile_options(vtlimit_fiber PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-fstack-
 
 if(VTLIMIT_STATIC)
   install(FILES static-dependencies.cmake
-    DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-fiber.cmake)
+    DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-fiber.cmake ${VTLIMIT_FOR_DEVELOPERS})
 else()
   target_link_options(vtlimit_fiber PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/hooks/versions.map")

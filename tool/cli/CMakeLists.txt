@@ -9,9 +9,15 @@ cmake_path(SET built_headers NORMALIZE ${root}/bin/${to_headers})
 file(MAKE_DIRECTORY ${built_headers})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/core/include/vt ${built_headers}/vt SYMBOLIC)
 
-add_executable(vtlimit_clang clang_main.cpp rewrite.cpp)
+# A user's own choice of folders would part the two programs.
+foreach(type IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+  string(TOUPPER "${type}" type)
+  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY_${type})
+endforeach()
+
+add_executable(vtlimit_clang clang_main.cpp interpose.cpp rewrite.cpp verify.cpp)
 vtlimit_tool_code(vtlimit_clang)
-target_link_libraries(vtlimit_clang PRIVATE vtlimit_launch vtlimit_scan vtlimit_weave)
+target_link_libraries(vtlimit_clang PRIVATE vtlimit_launch vtlimit_link vtlimit_scan vtlimit_weave)
 set_target_properties(vtlimit_clang PROPERTIES
   OUTPUT_NAME vtlimit-clang
   EXPORT_NAME clang
@@ -31,10 +37,19 @@ target_compile_definitions(vtlimit_tool PRIVATE
 set_target_properties(vtlimit_tool PROPERTIES
   OUTPUT_NAME vtlimit
   EXPORT_NAME tool
+  VTLIMIT_BUILT_AS ${root}/bin/vtlimit
   RUNTIME_OUTPUT_DIRECTORY $<1:${root}/bin>)
 add_dependencies(vtlimit_tool vtlimit_clang)
 
-install(TARGETS vtlimit_tool EXPORT vtlimit-tool)
-install(TARGETS vtlimit_clang EXPORT vtlimit-tool DESTINATION ${clang_dir})
+# Linking this is what makes a target woven.
+add_library(vtlimit_woven INTERFACE)
+add_library(vtlimit::woven ALIAS vtlimit_woven)
+target_compile_definitions(vtlimit_woven INTERFACE VT_WOVEN=1)
+target_link_libraries(vtlimit_woven INTERFACE vtlimit::core)
+set_target_properties(vtlimit_woven PROPERTIES EXPORT_NAME woven)
+
+install(TARGETS vtlimit_tool vtlimit_woven EXPORT vtlimit-tool ${VTLIMIT_FOR_DEVELOPERS})
+install(TARGETS vtlimit_clang EXPORT vtlimit-tool
+  DESTINATION ${clang_dir} ${VTLIMIT_FOR_DEVELOPERS})
 install(EXPORT vtlimit-tool FILE targets-tool.cmake
-  NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR})
+  NAMESPACE vtlimit:: DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} ${VTLIMIT_FOR_DEVELOPERS})

@@ -1,7 +1,7 @@
 // vtlimit-clang rewrite write|print FOLDER COMPILER ARGUMENT...
 //
-// The part of `vtlimit weave` that needs Clang. It reads FOLDER/vt0-inputs.d, the files that the
-// compiler reads, and writes the woven copies and FOLDER/vt0-plan.
+// The part of `vtlimit weave` that needs Clang. From FOLDER it reads the list of files that the
+// compiler may read, and there it writes the woven copies and the plan.
 
 #include "weave/rewrite.hpp"
 
@@ -11,38 +11,80 @@
 
 #include "cli/subcommand.hpp"
 #include "command/files.hpp"
-#include "command/toolchain.hpp"
+#include "launch/compile.hpp"
 #include "launch/depfile.hpp"
+#include "launch/includes.hpp"
 #include "launch/plan.hpp"
+#include "launch/work_folder.hpp"
+#include "link/facts.hpp"
+#include "scan/facts.hpp"
 #include "scan/weaving.hpp"
+#include "weave/interposition.hpp"
 
 namespace vt::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using command::CompileCommand;
 
-// ccache distrusts a file that was written a moment ago, so an unchanged one is left alone.
-std::string save(const fs::path& folder, const weave::WovenFile& file) {
-  const fs::path path = folder / file.file_name;
-  if (!fs::exists(path) || command::read_file(path) != file.text) {
-    command::write_file(path, file.text);
+std::string code_for(const CompileCommand& command, std::vector<model::Fact> facts) {
+  for (model::Fact& fact : facts) {
+    fact.place = launch::with_prefix_maps(command, fact.place);
   }
-  return path;
+  return link::code_for(facts);
 }
 
-void save_all(const fs::path& folder, const model::Weaving& weaving, const weave::WovenUnit& unit,
-              bool is_for_clang) {
-  launch::Plan plan;
-  plan.is_for_clang = is_for_clang;
-  plan.prelude = save(folder, unit.prelude);
-  for (std::size_t at = 0; at < unit.copies.size(); ++at) {
-    const std::string woven = save(folder, unit.copies[at]);
-    plan.copies.push_back({weaving.files[at].name, woven});
-    for (const std::string& value : weaving.files[at].forced_as) {
-      plan.forced.push_back({value, woven});
+// The file's text with its attributes blanked, and no other change.
+std::string blanked(model::SourceFile file) {
+  file.redirects.clear();
+  const std::string copy = weave::rewrite({{file}}).copies.front().text;
+  return copy.substr(copy.find('\n', copy.find("#line 1 ")) + 1);
+}
+
+std::vector<launch::DeclaringHeader> declaring_headers(const CompileCommand& command,
+                                                       const model::Weaving& weaving,
+                                                       const scan::UnitFacts& known) {
+  std::vector<launch::DeclaringHeader> headers;
+  for (const model::SourceFile& file : weaving.files) {
+    if (file.attributes.empty() || !file.wrappers.empty() || !file.traps.empty()) {
+      continue;
+    }
+    for (const scan::DeclaringFile& declaring : known.declaring_files) {
+      if (launch::identity_of(declaring.path) == launch::identity_of(file.name)) {
+        headers.push_back(
+            {file.name, declaring.names, code_for(command, declaring.facts), blanked(file)});
+      }
     }
   }
-  command::write_file(folder / "vt0-plan", plan.text());
+  return headers;
+}
+
+launch::Plan save_all(const fs::path& folder, const CompileCommand& command,
+                      const model::Weaving& weaving, const scan::UnitFacts& known) {
+  const weave::WovenUnit unit = weave::rewrite(weaving);
+  launch::Plan plan;
+  for (std::size_t at = 0; at < unit.copies.size(); ++at) {
+    const model::SourceFile& file = weaving.files[at];
+    const std::string woven =
+        launch::save(folder / unit.copies[at].file_name, unit.copies[at].text);
+    plan.copies.push_back({file.name, woven});
+    for (const std::string& value : file.forced_as) {
+      plan.forced.push_back({value, woven});
+    }
+    if (plan.first_limited.empty() && !file.wrappers.empty()) {
+      const model::Place& place = file.wrappers.front().place;
+      plan.first_limited = file.wrappers.front().function;
+      plan.first_place =
+          place.file + ':' + std::to_string(place.line) + ':' + std::to_string(place.column);
+    }
+  }
+  if (!plan.copies.empty()) {
+    const std::string symbol = plan.first_limited.empty() ? "" : link::code_for_woven_symbol();
+    plan.prelude = launch::save(folder / launch::kPreludeFile,
+                                unit.prelude.text + symbol + code_for(command, known.facts));
+  }
+  plan.headers = declaring_headers(command, weaving, known);
+  return plan;
 }
 
 int run(int argc, const char* const* argv) {
@@ -50,24 +92,31 @@ int run(int argc, const char* const* argv) {
     throw std::runtime_error("`rewrite` is a step of `vtlimit weave`; run that");
   }
   const fs::path folder = argv[2];
-  const auto command = command::CompileCommand::parse({argv + 3, argv + argc});
+  const auto command = CompileCommand::parse({argv + 3, argv + argc});
+  scan::UnitFacts known;
   scan::WeavingOptions options;
   options.compiler_files =
-      launch::Depfile::parse(command::read_file(folder / "vt0-inputs.d")).files;
+      launch::Depfile::parse(command::read_file(folder / launch::kInputsFile)).files;
   options.colour = isatty(STDERR_FILENO) != 0 || command.has("-fdiagnostics-color=always") ||
                    command.has("-fcolor-diagnostics");
-  const scan::ScannedUnit scanned = scan::scan_for_weaving(command, options);
+  options.also = [&](scan::Unit& unit) { known = scan::facts_of(unit); };
+  scan::ScannedUnit scanned = scan::scan_for_weaving(command, options);
   if (!scanned.result.ok) {
     std::cerr << scanned.result.errors;
     return 1;
   }
-  const weave::WovenUnit unit = weave::rewrite(scanned.weaving);
+  for (model::SourceFile& file : scanned.weaving.files) {
+    for (model::Wrapper& wrapper : file.wrappers) {
+      wrapper.function = weave::without_wrapper_namespace(wrapper.function);
+    }
+  }
   if (std::string_view(argv[1]) == "print") {
-    for (const weave::WovenFile& copy : unit.copies) {
+    for (const weave::WovenFile& copy : weave::rewrite(scanned.weaving).copies) {
       std::cout << "// ---- " << copy.file_name << '\n' << copy.text << '\n';
     }
   } else {
-    save_all(folder, scanned.weaving, unit, command::toolchain_of(command).is_clang());
+    launch::save(folder / launch::kPlanFile,
+                 save_all(folder, command, scanned.weaving, known).text());
   }
   return 0;
 }

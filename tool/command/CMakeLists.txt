@@ -1,2 +1,3 @@
 # Compiler command lines, child processes and files. Uses no LLVM: the launcher links it too.
-vtlimit_add_tool_library(command compile_command.cpp files.cpp process.cpp toolchain.cpp)
+vtlimit_add_tool_library(command
+  cache.cpp compile_command.cpp files.cpp process.cpp toolchain.cpp)

@@ -1,3 +1,4 @@
 # `vtlimit weave`. It runs before every compilation, so it uses no LLVM.
-vtlimit_add_tool_library(launch depfile.cpp launch.cpp plan.cpp prefilter.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+vtlimit_add_tool_library(launch ${sources})
 target_link_libraries(vtlimit_launch PUBLIC vtlimit_command)

@@ -48,6 +48,10 @@ Depfile Depfile::parse(std::string_view text) {
   return depfile;
 }
 
+std::string Depfile::unfinished(const std::string& target, const std::string& missing) {
+  return escape(target) + ": " + escape(missing) + '\n' + escape(missing) + ":\n";
+}
+
 std::string Depfile::text(bool phony) const {
   std::string rules = targets + ":";
   for (const std::string& file : files) {
@@ -75,16 +79,21 @@ std::string depfile_of(const command::CompileCommand& command) {
   return path.replace_extension(".d");
 }
 
-std::vector<std::string> files_read_by(const command::CompileCommand& command) {
-  command::CompileCommand listing = command;
-  listing.launcher.clear();
-  std::erase_if(listing.arguments, [](const Argument& argument) {
+command::Captured preprocess(const command::CompileCommand& command,
+                             const command::Words& options) {
+  command::CompileCommand plain = command;
+  plain.launcher.clear();
+  std::erase_if(plain.arguments, [](const Argument& argument) {
     return argument.role == Role::kOutput || argument.role == Role::kStage ||
            argument.role == Role::kDependencies || argument.role == Role::kPrecompiled ||
            argument.role == Role::kOtherInput;
   });
-  listing.arguments.push_back({Role::kOption, {"-M", "-MT", "unit", "-w"}, ""});
-  const command::Captured listed = command::capture(listing.words());
+  plain.arguments.push_back({Role::kOption, options, ""});
+  return command::capture(plain.words());
+}
+
+std::vector<std::string> files_read_by(const command::CompileCommand& command) {
+  const command::Captured listed = preprocess(command, {"-M", "-MT", "unit", "-w"});
   return listed.status == 0 ? Depfile::parse(listed.out).files : std::vector<std::string>();
 }
 

@@ -13,6 +13,9 @@ struct Depfile {
   // Reads the first rule.
   static Depfile parse(std::string_view text);
 
+  // Rules by which `target` is always out of date, as long as the file `missing` does not exist.
+  static std::string unfinished(const std::string& target, const std::string& missing);
+
   // With `phony`, as -MP would write it.
   std::string text(bool phony) const;
 
@@ -22,6 +25,10 @@ struct Depfile {
 
 // The depfile that the command writes as it compiles. Empty if it writes none.
 std::string depfile_of(const command::CompileCommand& command);
+
+// Runs the compiler with `options` in place of the command's stage, outputs and inputs, other than
+// its C++ sources.
+command::Captured preprocess(const command::CompileCommand& command, const command::Words& options);
 
 // Asks the compiler which files it reads for the command's one source. Empty if it fails.
 std::vector<std::string> files_read_by(const command::CompileCommand& command);

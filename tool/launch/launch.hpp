@@ -1,21 +1,15 @@
 // `vtlimit weave -- COMPILER ARGS...`
 //
-//   prefilter -> vtlimit-clang rewrite -> the compiler, on the copies -> check and mend the depfile
+//   for each source: make a plan (planner.hpp) -> compile by the plans (compile.hpp)
+//   if the command links: link, then check what was linked (link.hpp)
 //
 // A unit with no annotation goes to the compiler as it came.
 #pragma once
 
-#include <filesystem>
-
 #include "command/process.hpp"
+#include "launch/installation.hpp"
 
 namespace vt::launch {
-
-struct Installation {
-  std::filesystem::path launcher;
-  std::filesystem::path clang;    // vtlimit-clang
-  std::filesystem::path headers;  // The folder that holds vt/woven.hpp.
-};
 
 // `arguments` are those after "weave". Returns the exit status.
 int weave(const Installation& installation, const command::Words& arguments);

@@ -1,33 +1,74 @@
 #include "launch/plan.hpp"
 
-#include <sstream>
+#include <stdexcept>
+
+#include "command/cache.hpp"
 
 namespace vt::launch {
+namespace {
 
-// Fields end in a zero byte, which no path holds.
+using command::join_fields;
+using command::split_fields;
+using command::Words;
+
+Words split_exactly(std::string_view text, std::size_t count) {
+  Words fields = split_fields(text);
+  if (fields.size() != count) {
+    throw std::runtime_error("a saved plan is damaged; remove vtlimit's cache and build again");
+  }
+  return fields;
+}
+
+std::string join_copies(const std::vector<Copy>& copies) {
+  Words fields;
+  for (const Copy& copy : copies) {
+    fields.push_back(join_fields({copy.original, copy.woven}));
+  }
+  return join_fields(fields);
+}
+
+std::vector<Copy> split_copies(std::string_view text) {
+  std::vector<Copy> copies;
+  for (const std::string& field : split_fields(text)) {
+    const Words pair = split_exactly(field, 2);
+    copies.push_back({pair[0], pair[1]});
+  }
+  return copies;
+}
+
+}  // namespace
+
+DeclaringHeader DeclaringHeader::parse(std::string_view text) {
+  const Words fields = split_exactly(text, 4);
+  return {fields[0], split_fields(fields[1]), fields[2], fields[3]};
+}
+
+std::string DeclaringHeader::text() const {
+  return join_fields({path, join_fields(names), facts, blanked});
+}
+
 Plan Plan::parse(std::string_view text) {
-  std::istringstream fields{std::string(text)};
+  const Words fields = split_exactly(text, 7);
   Plan plan;
-  plan.is_for_clang = fields.get() == 'c';
-  std::getline(fields, plan.prelude, '\0');
-  for (std::string kind; std::getline(fields, kind, '\0');) {
-    Copy& copy = (kind == "forced" ? plan.forced : plan.copies).emplace_back();
-    std::getline(fields, copy.original, '\0');
-    std::getline(fields, copy.woven, '\0');
+  plan.prelude = fields[0];
+  plan.copies = split_copies(fields[1]);
+  plan.forced = split_copies(fields[2]);
+  plan.shown = split_copies(fields[3]);
+  plan.first_limited = fields[4];
+  plan.first_place = fields[5];
+  for (const std::string& header : split_fields(fields[6])) {
+    plan.headers.push_back(DeclaringHeader::parse(header));
   }
   return plan;
 }
 
 std::string Plan::text() const {
-  std::string fields = (is_for_clang ? 'c' : 'g') + prelude + '\0';
-  const auto add = [&](const std::string& kind, const std::vector<Copy>& list) {
-    for (const Copy& copy : list) {
-      fields += kind + '\0' + copy.original + '\0' + copy.woven + '\0';
-    }
-  };
-  add("copy", copies);
-  add("forced", forced);
-  return fields;
+  Words header_texts;
+  for (const DeclaringHeader& header : headers) {
+    header_texts.push_back(header.text());
+  }
+  return join_fields({prelude, join_copies(copies), join_copies(forced), join_copies(shown),
+                      first_limited, first_place, join_fields(header_texts)});
 }
 
 }  // namespace vt::launch

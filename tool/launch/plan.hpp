@@ -1,9 +1,11 @@
-// What `vtlimit-clang rewrite` tells the launcher: which copies it wrote, and of what.
+// How one unit is to be compiled. `vtlimit-clang rewrite` writes it, and the launcher reads it.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "command/process.hpp"
 
 namespace vt::launch {
 
@@ -12,14 +14,29 @@ struct Copy {
   std::string woven;
 };
 
+// A header whose limits are all on declarations of functions that are defined elsewhere.
+struct DeclaringHeader {
+  static DeclaringHeader parse(std::string_view text);
+  std::string text() const;
+
+  std::string path;
+  command::Words names;  // As may_define() takes them.
+  std::string facts;     // Code that tells the check of the link of those functions.
+  std::string blanked;   // Its text, with spaces for the attributes.
+};
+
 struct Plan {
   static Plan parse(std::string_view text);
   std::string text() const;
 
-  bool is_for_clang = false;
-  std::string prelude;
-  std::vector<Copy> copies;  // The main file is first. Empty if the unit needs no weaving.
+  std::string prelude;       // To be given to -include. Empty if the unit needs no weaving.
+  std::vector<Copy> copies;  // If there are any, the main file is first.
   std::vector<Copy> forced;  // For each value of -include that has a copy.
+  std::vector<Copy> shown;   // Files in whose place Clang is to read another, by the same name.
+
+  std::string first_limited;  // The name of a limited function that the unit defines, if any.
+  std::string first_place;    // Where it is.
+  std::vector<DeclaringHeader> headers;
 };
 
 }  // namespace vt::launch

@@ -1,27 +1,130 @@
 #include "launch/prefilter.hpp"
 
+#include <algorithm>
 #include <cctype>
+#include <cstring>
+#include <unordered_map>
+
+#include "launch/tokens.hpp"
 
 namespace vt::launch {
 namespace {
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> texts) {
+  return std::ranges::find(texts, token.text) != texts.end();
+}
+
+// memmem is several times as fast as string_view::find on a common first letter.
+bool has_word_that_ends_in(std::string_view text, std::string_view end) {
+  while (const void* found = memmem(text.data(), text.size(), end.data(), end.size())) {
+    text.remove_prefix(static_cast<const char*>(found) - text.data() + end.size());
+    if (text.empty() ||
+        (std::isalnum(static_cast<unsigned char>(text[0])) == 0 && text[0] != '_')) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether the word "vt", outside double brackets, may be the namespace of an attribute. A macro may
+// add the brackets, and the attribute may be misspelt.
+bool may_start_attribute(const Tokens& tokens, std::size_t at) {
+  if (tokens[at + 1].text != "::") {
+    return tokens[at - 1].text == "using" && tokens[at + 1].text == ":";
+  }
+  const Token name = tokens[at + 2];
+  const bool is_type =
+      name.is_word() && std::isupper(static_cast<unsigned char>(name.text[0])) != 0;
+  return is_one_of(name, {"fallback", "downstream", "allow_unlimited"}) ||
+         (!is_type && (tokens[at].is_in_define || tokens[at].is_macro_argument));
+}
+
+// For each "(", the position after its partner.
+std::vector<std::size_t> pair_parentheses(const Tokens& tokens) {
+  std::vector<std::size_t> after(tokens.size(), tokens.size());
+  std::vector<std::size_t> open;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].text == "(") {
+      open.push_back(at);
+    } else if (tokens[at].text == ")" && !open.empty()) {
+      after[open.back()] = at + 1;
+      open.pop_back();
+    }
+  }
+  return after;
+}
+
+// Whether what follows a name, from `at`, may be parameters and a body.
+bool may_head_body(const Tokens& tokens, const std::vector<std::size_t>& after, std::size_t at) {
+  const auto is_unclear = [&] {
+    return tokens[at].is_word() || tokens[at].text == "#" ||
+           (tokens[at].text == "[" && tokens[at + 1].text == "[");
+  };
+  while (tokens[at].text == ")") {
+    ++at;
+  }
+  if (tokens[at].text != "(") {
+    return tokens[at - 1].text != ")" && is_unclear();
+  }
+  while (is_one_of(tokens[at], {"(", "&", "const", "final", "noexcept", "override", "volatile"})) {
+    at = tokens[at].text == "(" ? after[at] : at + 1;
+  }
+  if (tokens[at].text == "->") {
+    while (!is_one_of(tokens[at], {"", ";", "{", ")", "#"})) {
+      at = tokens[at].text == "(" ? after[at] : at + 1;
+    }
+  }
+  return tokens[at].text == "{" || is_unclear() ||
+         (tokens[at].text == "=" && is_one_of(tokens[at + 1], {"default", "delete"}));
 }
 
 }  // namespace
 
-// Every attribute names the namespace, however it is spaced, misspelt or wrapped in macros, unless
-// the namespace is what was forgotten.
 bool may_hold_annotation(std::string_view text) {
-  for (auto at = text.find("vt"); at != std::string_view::npos; at = text.find("vt", at + 1)) {
-    const bool starts_word = at == 0 || !is_word_letter(text[at - 1]);
-    const std::size_t next = text.find_first_not_of(" \t\r\n\\", at + 2);
-    if (starts_word && next != std::string_view::npos && (text[next] == ':' || text[next] == '/')) {
+  if (!has_word_that_ends_in(text, "vt") && !has_word_that_ends_in(text, "semaphore_limit")) {
+    return false;
+  }
+  const Tokens tokens(text);
+  int brackets = 0;  // Those that are open, from a "[[".
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    if (word == "[" && (brackets > 0 || tokens[at + 1].text == "[")) {
+      ++brackets;
+    } else if (word == "]" && brackets > 0) {
+      --brackets;
+    } else if (word == "semaphore_limit" ||
+               (word == "vt" && (brackets > 0 || may_start_attribute(tokens, at)))) {
       return true;
     }
   }
-  return text.find("semaphore_limit") != std::string_view::npos;
+  return false;
+}
+
+bool may_define(std::string_view text, const std::vector<std::string>& names) {
+  std::unordered_map<std::string_view, bool> is_free;
+  for (const std::string_view name : names) {
+    const bool is_member = name.starts_with("::");
+    is_free[name.substr(is_member ? 2 : 0)] |= !is_member;
+  }
+  const Tokens tokens(text);
+  const std::vector<std::size_t> after = pair_parentheses(tokens);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const Token token = tokens[at];
+    const auto found = is_free.find(token.text);
+    if (found == is_free.end() || is_one_of(tokens[at - 1], {".", "->"})) {
+      continue;
+    }
+    const bool is_placed = found->second || tokens[at - 1].text == "::";
+    if (token.text == "operator") {
+      if (is_placed) {
+        return true;
+      }
+    } else if (token.is_in_define || (token.is_macro_argument && tokens[at + 1].text != "(") ||
+               (is_placed && may_head_body(tokens, after, at + 1))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace vt::launch

@@ -1,0 +1,202 @@
+#!/usr/bin/env python3
+"""Measures the CPU time of builds through `vtlimit weave`, beside the same builds unwoven.
+
+Each command runs unwoven and woven in turn, so that a change in the machine's speed falls on both.
+Every woven build starts with an empty cache, except the rebuild that ccache serves.
+"""
+
+import argparse
+import os
+import re
+import resource
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+GOOGLETEST = Path("/usr/src/googletest")
+GOOGLETEST_FOLDERS = [
+    f"-I{GOOGLETEST / part / below}"
+    for part in ("googletest", "googlemock")
+    for below in ("", "include")
+]
+UNITS = 20
+SERVICES = 2
+
+SERVICE_HEADER = """#pragma once
+#include <string>
+#include <vector>
+
+class Service{n} {{
+ public:
+  [[vt::semaphore_limit(20, "rpc-{n}", 3000)]] std::string call_{n}(int id);
+  [[vt::semaphore_limit(30, "db-{n}", 5000)]] std::vector<int> query_{n}(int id);
+}};
+"""
+SERVICE_BODIES = """
+std::string Service{n}::call_{n}(int id) {{ return std::to_string(id); }}
+std::vector<int> Service{n}::query_{n}(int id) {{ return std::vector<int>(id, id); }}
+"""
+UNIT = """#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "service0.hpp"
+#include "service1.hpp"
+
+std::string handle_{n}(Service0& users, Service1& orders, int id) {{
+  std::map<std::string, std::vector<int>> by_user;
+  by_user[users.call_0(id)] = orders.query_1(id);
+  std::ostringstream page;
+  for (auto& [user, numbers] : by_user) {{
+    std::sort(numbers.begin(), numbers.end());
+    page << user << numbers.front();
+  }}
+  return page.str();
+}}
+"""
+TINY = """#include <string>
+[[vt::semaphore_limit(20, "rpc", 3000)]] std::string call(int id) { return std::to_string(id); }
+"""
+
+
+@dataclass
+class Build:
+    """Runs commands both ways, and adds up their CPU time."""
+
+    tool: Path
+    runtime: Path
+    compiler: str
+    folder: Path
+    unwoven: float = 0.0
+    woven: float = 0.0
+
+    def cpu_time(self, command: list[str], side: str) -> float:
+        (self.folder / side).mkdir(exist_ok=True)
+        caches = {
+            "CCACHE_DIR": str(self.folder / "ccache"),
+            "VTLIMIT_CACHE_DIR": str(self.folder / "cache"),
+        }
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(
+            command, cwd=self.folder / side, env=os.environ | caches, check=True
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    def run(self, command: list[str], unwoven: str, woven: str) -> None:
+        self.unwoven += self.cpu_time([*command, unwoven], "unwoven")
+        launcher = [str(self.tool), "weave", "--"]
+        self.woven += self.cpu_time([*launcher, *command, woven], "woven")
+
+    def compile(self, source: Path, *options: str, ccache: bool = False) -> None:
+        command = ["ccache", self.compiler] if ccache else [self.compiler]
+        command += ["-std=c++17", "-O2", "-g", "-MD", "-MF", f"{source.stem}.d"]
+        command += [*options, "-c", str(source), "-o", f"{source.stem}.o"]
+        self.run(command, "-Wno-attributes", "-DVT_WOVEN=1")
+
+    def link(self, sources: list[Path]) -> None:
+        objects = [f"{source.stem}.o" for source in sources]
+        self.run([self.compiler, *objects, "-o", "app"], "-pthread", str(self.runtime))
+
+    def write(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def ratio(self) -> str:
+        return f"{self.woven / self.unwoven:.3f}x"
+
+
+def write_project(build: Build, units: int) -> list[Path]:
+    """Every unit includes the annotated declarations, and the last few define them."""
+    for n in range(SERVICES):
+        build.write(f"service{n}.hpp", SERVICE_HEADER.format(n=n))
+    sources = []
+    for n in range(units):
+        text = UNIT.format(n=n) + ("int main() {}\n" if n == 0 else "")
+        if n >= units - SERVICES:
+            text += SERVICE_BODIES.format(n=units - 1 - n)
+        sources.append(build.write(f"unit{n}.cpp", text))
+    return sources
+
+
+def no_annotation(build: Build) -> str:
+    sources = sorted((GOOGLETEST / "googletest/src").glob("*.cc"))
+    sources = [source for source in sources if source.name != "gtest-all.cc"]
+    for source in sources:
+        build.compile(source, *GOOGLETEST_FOLDERS)
+    build.link(sources)
+    return build.ratio()
+
+
+def declarations(build: Build) -> str:
+    sources = write_project(build, UNITS)
+    for source in sources:
+        build.compile(source)
+    build.link(sources)
+    return build.ratio()
+
+
+def large_unit(build: Build) -> str:
+    text = (GOOGLETEST / "googlemock/src/gmock-spec-builders.cc").read_text()
+    attribute = '[[vt::semaphore_limit(1000, "mocks")]] '
+    text, count = re.subn(r"^(?=(void|bool) Mock::)", attribute, text, flags=re.M)
+    assert count > 0
+    for n in range(2):
+        build.compile(build.write(f"large{n}.cc", text), *GOOGLETEST_FOLDERS)
+    return build.ratio()
+
+
+def tiny_unit(build: Build) -> str:
+    for n in range(10):
+        build.compile(build.write(f"tiny{n}.cpp", TINY))
+    return build.ratio()
+
+
+def ccache_rebuild(build: Build) -> str:
+    sources = write_project(build, 4)
+    rebuilds = 5
+    for source in sources:
+        build.compile(source, ccache=True)
+    build.unwoven = build.woven = 0.0
+    for _ in range(rebuilds):
+        for side in ("unwoven", "woven"):
+            shutil.rmtree(build.folder / side)
+        for source in sources:
+            build.compile(source, ccache=True)
+    extra = (build.woven - build.unwoven) / (rebuilds * len(sources))
+    return f"+{extra * 1000:.0f} ms a unit"
+
+
+CASES: dict[str, tuple[Callable[[Build], str], str]] = {
+    "no-annotation": (no_annotation, "1.03x"),
+    "declarations": (declarations, "1.10x"),
+    "large-unit": (large_unit, "1.15x"),
+    "tiny-unit": (tiny_unit, "1.5x"),
+    "ccache": (ccache_rebuild, "+50 ms a unit"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"by default, all: {', '.join(CASES)}")
+    parser.add_argument("--build", type=Path, default=Path("build/default"))
+    parser.add_argument("--compiler", default="g++")
+    arguments = parser.parse_args()
+    tool = arguments.build.resolve() / "tool/bin/vtlimit"
+    runtime = arguments.build.resolve() / "runtime/core/libvtlimit_core.so"
+
+    print("| Case | Unwoven, s | Woven, s | Cost | Target |\n|---|---|---|---|---|")
+    for name in arguments.cases or CASES:
+        case, target = CASES[name]
+        with tempfile.TemporaryDirectory() as folder:
+            build = Build(tool, runtime, arguments.compiler, Path(folder))
+            cost = case(build)
+        times = f"{build.unwoven:.2f} | {build.woven:.2f}"
+        print(f"| {name} | {times} | {cost} | {target} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

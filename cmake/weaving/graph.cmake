@@ -1,0 +1,68 @@
+# Reads the project's targets and the links between them.
+
+# Sets RESULT to the target behind an alias, or else to NAME.
+function(_vt_real_name name result)
+  set(aliased "")
+  if(TARGET "${name}")
+    get_property(aliased TARGET "${name}" PROPERTY ALIASED_TARGET)
+  endif()
+  if(aliased)
+    set(name ${aliased})
+  endif()
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+
+# Sets RESULT to the directory property PROPERTY, joined over DIRECTORY and all below it.
+function(_vt_gather directory property result)
+  get_property(all DIRECTORY "${directory}" PROPERTY ${property})
+  get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _vt_gather("${child}" ${property} more)
+    list(APPEND all ${more})
+  endforeach()
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
+# Sets RESULT to the names of all that TARGET may link. Generator expressions cannot be evaluated
+# yet, so every name inside one counts: weaving too much costs only time.
+function(_vt_links_of target result)
+  set(entries "")
+  foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES INTERFACE_LINK_LIBRARIES_DIRECT)
+    get_property(more TARGET ${target} PROPERTY ${property})
+    list(APPEND entries ${more})
+  endforeach()
+  foreach(property IN ITEMS SOURCES INTERFACE_SOURCES)
+    get_property(sources TARGET ${target} PROPERTY ${property})
+    string(REGEX MATCHALL "\\$<TARGET_OBJECTS:[^>]+>" objects "${sources}")
+    list(APPEND entries ${objects})
+  endforeach()
+
+  string(REGEX MATCHALL "[A-Za-z0-9_.+/-]+(::[A-Za-z0-9_.+-]+)*" words "${entries}")
+  set(links "")
+  foreach(word IN LISTS words)
+    _vt_real_name("${word}" name)
+    list(APPEND links "${name}")
+  endforeach()
+  list(REMOVE_DUPLICATES links)
+  set(${result} "${links}" PARENT_SCOPE)
+endfunction()
+
+# Sets RESULT to the names given and all that can be reached from them, where the caller's variable
+# <EDGES>_<name> lists the neighbours of <name>.
+function(_vt_reach edges result)
+  set(reached "")
+  set(frontier ${ARGN})
+  while(NOT "${frontier}" STREQUAL "")
+    set(next "")
+    foreach(name IN LISTS frontier)
+      if(NOT DEFINED "seen_${name}")
+        set("seen_${name}" TRUE)
+        list(APPEND reached "${name}")
+        set(neighbours "${edges}_${name}")
+        list(APPEND next ${${neighbours}})
+      endif()
+    endforeach()
+    set(frontier "${next}")
+  endwhile()
+  set(${result} "${reached}" PARENT_SCOPE)
+endfunction()

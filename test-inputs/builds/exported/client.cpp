@@ -1,0 +1,5 @@
+#include "client.hpp"
+
+void compiled() {
+  report("compiled", "compiled");
+}

@@ -1,0 +1,6 @@
+#include <client.hpp>
+
+int main() {
+  compiled();
+  inlined();
+}

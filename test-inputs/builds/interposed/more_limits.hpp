@@ -1,0 +1,3 @@
+#pragma once
+
+extern "C" [[vt::semaphore_limit(2, "ping")]] void vendor_ping() noexcept;

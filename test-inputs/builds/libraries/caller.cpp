@@ -1,0 +1,7 @@
+#include "api.hpp"
+
+void call_all() {
+  Store().query();
+  in_shared();
+  in_objects();
+}

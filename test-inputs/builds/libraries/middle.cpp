@@ -1,0 +1,5 @@
+#include "parts/header_only.hpp"
+
+void in_middle() {
+  in_header("middle");
+}

@@ -1,0 +1,6 @@
+#include "api.hpp"
+#include "probe.hpp"
+
+void in_shared() {
+  report("shared", "订单 \"db\" \\ ?\?/");
+}

@@ -1,0 +1,8 @@
+#include "inlined.hpp"
+
+void use();
+
+int main() {
+  use();
+  inlined();
+}

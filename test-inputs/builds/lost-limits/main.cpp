@@ -1,0 +1,5 @@
+#include "query.hpp"
+
+int main() {
+  query();
+}

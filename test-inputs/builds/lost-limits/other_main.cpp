@@ -1,0 +1,5 @@
+void other();
+
+int main() {
+  other();
+}

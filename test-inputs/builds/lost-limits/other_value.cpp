@@ -1,0 +1,1 @@
+[[vt::semaphore_limit(9, "db")]] void other() {}

@@ -1,0 +1,5 @@
+void other();
+
+void outer() {
+  other();
+}

@@ -1,0 +1,5 @@
+void outer();
+
+int main() {
+  outer();
+}

@@ -1,0 +1,5 @@
+#include "query.hpp"
+
+#define JOIN(left, right) left##right
+
+void JOIN(que, ry)() {}

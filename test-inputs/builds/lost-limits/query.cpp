@@ -1,0 +1,6 @@
+#include "query.hpp"
+#include "probe.hpp"
+
+void query() {
+  report("query", "db");
+}

@@ -1,0 +1,5 @@
+#include "inlined.hpp"
+
+void use() {
+  inlined();
+}

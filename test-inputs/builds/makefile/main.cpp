@@ -1,0 +1,7 @@
+#include <cstdio>
+
+#include "service.hpp"
+
+int main() {
+  std::printf("%d", query());
+}

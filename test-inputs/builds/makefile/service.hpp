@@ -1,0 +1,3 @@
+#pragma once
+
+[[vt::semaphore_limit(3, "db")]] int query();

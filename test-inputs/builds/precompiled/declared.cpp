@@ -1,0 +1,6 @@
+#include "declared.hpp"
+#include "plain.hpp"
+
+void declared() {
+  report("declared", "declared");
+}

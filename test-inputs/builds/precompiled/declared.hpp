@@ -1,0 +1,3 @@
+#pragma once
+
+[[vt::semaphore_limit(2, "declared")]] void declared();

@@ -1,0 +1,7 @@
+#include "declared.hpp"
+#include "defined.hpp"
+
+int main() {
+  declared();
+  defined();
+}

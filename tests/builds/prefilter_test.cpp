@@ -1,0 +1,68 @@
+// The readings of text by which the launcher avoids a parse.
+
+#include "launch/prefilter.hpp"
+
+#include <gtest/gtest.h>
+
+#include "launch/includes.hpp"
+
+namespace vt::launch {
+namespace {
+
+TEST(Prefilter, SuspectsEverySpellingOfAnAttribute) {
+  for (const char* text :
+       {"[[vt::semaphore_limit(1, \"a\")]]", "[ [ vt /* */ :: misspelt ] ]",
+        "[[using vt: misspelt]]", "[[nodiscard, vt\\\r\n::misspelt]]", "[[semaphore_limit]]",
+        "#define LIMIT vt::misspelt(1)", "ATTRIBUTE(vt::misspelt)", "attribute(vt::fallback(f))",
+        "int a = 1'000; [[vt::x]] int b = 2'000;", "char c = '\"'; [[vt::x]] char d = '\"';",
+        "auto s = R\"x(/*)\")x\"; [[vt::x]] /**/", "#error don't\n[[vt::x]]", "// a\r[[vt::x]]"}) {
+    EXPECT_TRUE(may_hold_annotation(text)) << text;
+  }
+}
+
+TEST(Prefilter, PassesOverCommentsStringsAndTheRuntimesNames) {
+  for (const char* text :
+       {"// [[vt::semaphore_limit]]", "/* [[vt::x]] */", "\"[[vt::semaphore_limit]]\"",
+        "#include <vt/vt.hpp>", "catch (const vt::Rejected&) { vt::yield(); }", "codecvt::ok"}) {
+    EXPECT_FALSE(may_hold_annotation(text)) << text;
+  }
+}
+
+TEST(Prefilter, SuspectsEveryFormOfDefinition) {
+  for (const char* text :
+       {"int query(int (*f)(int)) {", "int (query)() {", "auto query() noexcept(true) -> A<B> {",
+        "int query() try {", "int query() BODY", "int query()\n#if A\n", "DEFINE(int, query)",
+        "#define NAME query", "int Store::get() const& {", "A& A::operator=(A&&) = default;",
+        "int query [[gnu::cold]] () {", "int query() = delete;"}) {
+    EXPECT_TRUE(may_define(text, {"query", "::get", "::operator"})) << text;
+  }
+}
+
+TEST(Prefilter, PassesOverCallsAndDeclarations) {
+  for (const char* text : {"int query() noexcept;", "auto query() -> int;", "if (query(1)) {",
+                           "store.get() {", "int get() {", "EXPECT_EQ(query(1), 2);",
+                           "void f(const Text& query) {", "run(&Store::get);"}) {
+    EXPECT_FALSE(may_define(text, {"query", "::get"})) << text;
+  }
+}
+
+TEST(Includes, AreFoundInEveryBranch) {
+  const IncludeNames found = include_names(
+      "\xEF\xBB\xBF#include <a>\r\n#if __has_include(\"c\")\n  #  include_next\"b\"\n#endif");
+  ASSERT_EQ(found.names.size(), 3U);
+  EXPECT_EQ(found.names[0].name, "a");
+  EXPECT_EQ(found.names[1].name, "b");
+  EXPECT_TRUE(found.names[1].is_quoted);
+  EXPECT_EQ(found.names[2].name, "c");
+  EXPECT_TRUE(found.is_sure);
+}
+
+TEST(Includes, AreUnsureWhereOnlyAPreprocessorCouldTell) {
+  for (const char* text : {"#include NAME", "#inc\\\nlude <a>", "#/**/include <a>",
+                           "#\\\ninclude <a>", "#include \\\n<a>", "#include \"a\\\nb\""}) {
+    EXPECT_FALSE(include_names(text).is_sure) << text;
+  }
+}
+
+}  // namespace
+}  // namespace vt::launch

@@ -1,0 +1,26 @@
+// A command that is parsed and put together again is the same command.
+
+#include <sstream>
+
+#include "command/compile_command.hpp"
+#include "require.hpp"
+
+void vt::test::fuzz(std::string_view input) {
+  command::Words words;
+  std::istringstream text{std::string(input)};
+  for (std::string word; std::getline(text, word, ' ');) {
+    if (!word.starts_with('@')) {
+      words.push_back(word);
+    }
+  }
+  if (words.empty()) {
+    return;
+  }
+  command::CompileCommand command = command::CompileCommand::parse(words);
+  require(command.words() == words);
+  for (command::Argument& argument : command.arguments) {
+    require(argument.words.back().ends_with(argument.value));
+    argument.set_value("new");
+    require(argument.words.back().ends_with("new"));
+  }
+}

@@ -1,0 +1,31 @@
+// Reads the files of a link: ELF objects, LTO objects of GCC and Clang, archives and libraries.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/facts.hpp"
+
+namespace vt::link {
+
+struct Input {
+  std::string name;
+  bool is_shared = false;
+  bool is_lto = false;
+  bool has_wrappers = false;
+  std::vector<model::Fact> facts;       // Of the output or a shared library.
+  std::map<std::string, bool> defined;  // Symbols that some fact names, and whether each is weak.
+};
+
+struct Link {
+  Input output;
+  std::vector<Input> inputs;
+  std::string other_lines;  // What the linker printed beside its trace.
+};
+
+// `trace` is what the linker printed under --trace. Throws if the output cannot be read.
+Link read_link(const std::string& output, std::string_view trace);
+
+}  // namespace vt::link

@@ -1,0 +1,24 @@
+// A function of another library, redeclared with a limit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/annotations.hpp"
+#include "model/facts.hpp"
+
+namespace vt::model {
+
+// Its parts are C++, to be read in its namespace.
+struct Interposed {
+  Fact fact;
+  Place place;
+  std::vector<std::string> namespaces;  // The head of each, outermost first: "namespace db".
+  std::string attributes;               // Without their brackets.
+  std::string result;
+  std::string name;
+  std::vector<std::string> parameters;  // Their types.
+  bool is_noexcept = false;
+};
+
+}  // namespace vt::model
