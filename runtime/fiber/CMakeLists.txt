@@ -17,6 +17,11 @@ target_compile_options(vtlimit_fiber PRIVATE -U_FORTIFY_SOURCE -fno-lto)
 target_compile_options(vtlimit_fiber PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-fstack-clash-protection>)
 
 if(VTLIMIT_STATIC)
+  # One archive member, so that a scheduler brings in every hook: also one that only a shared
+  # library calls, or that a sanitizer's runtime has already defined.
+  file(GLOB hooks hooks/*.cpp)
+  set_source_files_properties(${hooks} PROPERTIES UNITY_GROUP hooks)
+  set_target_properties(vtlimit_fiber PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   install(FILES static-dependencies.cmake
     DESTINATION ${VTLIMIT_INSTALL_CMAKEDIR} RENAME dependencies-fiber.cmake ${VTLIMIT_FOR_DEVELOPERS})
 else()

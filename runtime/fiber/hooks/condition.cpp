@@ -9,7 +9,7 @@ namespace vt::detail::hooks {
 namespace {
 
 // Of glibc's __wrefs.
-constexpr unsigned kSharedBit = 1;
+constexpr unsigned kProcessSharedBit = 1;
 constexpr unsigned kMonotonicBit = 2;
 
 bool has_flag(const pthread_cond_t* condition, unsigned flag) {
@@ -24,7 +24,7 @@ int wait_on_fiber(Fiber& fiber, pthread_cond_t* condition, pthread_mutex_t* mute
   // Another process's signal cannot be seen, so its waiters wake spuriously now and then.
   constexpr std::chrono::milliseconds kLook(2);
   const Deadline next_look =
-      has_flag(condition, kSharedBit) ? std::min(deadline, Clock::now() + kLook) : deadline;
+      has_flag(condition, kProcessSharedBit) ? std::min(deadline, Clock::now() + kLook) : deadline;
   Signal signalled(fiber);
   Parking parking(key_of(condition), signalled);
   if (const int error = unlock_mutex(mutex); error != 0) {

@@ -2,22 +2,11 @@
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <netdb.h>
-#include <poll.h>
-#include <pthread.h>
-#include <semaphore.h>
-#include <sys/epoll.h>
-#include <sys/select.h>
-#include <sys/sendfile.h>
-#include <sys/socket.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <stdexcept>
 #include <string>
 
-#include "hooks/fortified.hpp"
 #include "hooks/parking_lot.hpp"
 #include "hooks/who_parks.hpp"
 
@@ -30,10 +19,6 @@ constexpr std::array<const char*, kHookCount> kNames{VT_HOOKED_FUNCTIONS(VT_NAME
 #if VTLIMIT_STATIC
 #define VT_INTERCEPTOR(name) "__interceptor_" #name,
 constexpr std::array<const char*, kHookCount> kInterceptors{VT_HOOKED_FUNCTIONS(VT_INTERCEPTOR)};
-
-// Pulls every hook out of the archive, even one that only a shared library calls.
-#define VT_ADDRESS(name) reinterpret_cast<void*>(&::name),
-[[gnu::used]] void* const kDefinitions[] = {VT_HOOKED_FUNCTIONS(VT_ADDRESS)};
 #endif
 
 void* find_next(Hook hook) {

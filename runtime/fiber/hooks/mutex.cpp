@@ -46,29 +46,6 @@ bool is_tagged_by(pthread_mutex_t* mutex, const Fiber& fiber) {
   return tag_in(mutex) == tag_of(fiber);
 }
 
-[[gnu::noinline]] int take_ownership(Fiber& fiber, pthread_mutex_t* mutex, int result) {
-  if (result != 0 && result != EOWNERDEAD) {
-    return result;
-  }
-  if (mutex->__data.__count > 1 && !is_tagged_by(mutex, fiber)) {
-    VT_LIBC(pthread_mutex_unlock)(mutex);
-    return EBUSY;
-  }
-  const std::uint32_t tag = tag_of(fiber);
-  std::memcpy(tag_place(mutex), &tag, sizeof tag);
-  return result;
-}
-
-inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
-  const int type = kind_of(mutex) & kTypeMask;
-  const int result = VT_LIBC(pthread_mutex_trylock)(mutex);
-  if (type == PTHREAD_MUTEX_RECURSIVE || type == PTHREAD_MUTEX_ERRORCHECK) [[unlikely]] {
-    // A robust error-checking mutex says EDEADLK to any fiber of the owning thread.
-    return take_ownership(fiber, mutex, result == EDEADLK ? EBUSY : result);
-  }
-  return result;
-}
-
 bool is_held_by_this_thread(const pthread_mutex_t* mutex) {
   // Carriers never change their id: the child of a fork is not one.
   constinit static thread_local pid_t self = 0;
@@ -76,6 +53,26 @@ bool is_held_by_this_thread(const pthread_mutex_t* mutex) {
     self = gettid();
   }
   return __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED) == self;
+}
+
+[[gnu::noinline]] int try_lock_and_tag(Fiber& fiber, pthread_mutex_t* mutex) {
+  if (is_held_by_this_thread(mutex) && !is_tagged_by(mutex, fiber)) {
+    return EBUSY;
+  }
+  const int result = VT_LIBC(pthread_mutex_trylock)(mutex);
+  if (result == 0 || result == EOWNERDEAD) {
+    const std::uint32_t tag = tag_of(fiber);
+    std::memcpy(tag_place(mutex), &tag, sizeof tag);
+  }
+  return result == EDEADLK ? EBUSY : result;  // A robust error-checking mutex says the former.
+}
+
+inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
+  const int type = kind_of(mutex) & kTypeMask;
+  if (type == PTHREAD_MUTEX_RECURSIVE || type == PTHREAD_MUTEX_ERRORCHECK) [[unlikely]] {
+    return try_lock_and_tag(fiber, mutex);
+  }
+  return VT_LIBC(pthread_mutex_trylock)(mutex);
 }
 
 [[gnu::noinline]] int wait_for_mutex(Fiber& fiber, pthread_mutex_t* mutex, Until until) {

@@ -1,0 +1,5 @@
+#include "probe.hpp"
+
+int main() {
+  return probe();
+}
