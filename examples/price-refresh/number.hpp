@@ -9,9 +9,8 @@ namespace refresh {
 // The value of `text`, if it is nothing but digits and fits.
 inline std::optional<long long> whole_number(std::string_view text) {
   long long value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || text.starts_with('-')) {
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || stop != text.data() + text.size() || text.starts_with('-')) {
     return std::nullopt;
   }
   return value;
