@@ -16,19 +16,19 @@ namespace {
 #define VT_NAME(name) #name,
 constexpr std::array<const char*, kHookCount> kNames{VT_HOOKED_FUNCTIONS(VT_NAME)};
 
-#if VTLIMIT_STATIC
 #define VT_INTERCEPTOR(name) "__interceptor_" #name,
 constexpr std::array<const char*, kHookCount> kInterceptors{VT_HOOKED_FUNCTIONS(VT_INTERCEPTOR)};
-#endif
 
 void* find_next(Hook hook) {
   const auto index = static_cast<std::size_t>(hook);
-#if VTLIMIT_STATIC
-  // In one executable with Clang's sanitizers, the hooks have displaced its interceptors.
-  if (void* interceptor = dlsym(RTLD_DEFAULT, kInterceptors[index])) {
-    return interceptor;
+  // In one executable with Clang's sanitizers, the hooks have displaced its interceptors. Where
+  // ThreadSanitizer's come later, a lookup by version would pass over them.
+  if (VTLIMIT_STATIC != 0 || tsan::is_running()) {
+    void* const scope = VTLIMIT_STATIC != 0 ? RTLD_DEFAULT : RTLD_NEXT;
+    if (void* interceptor = dlsym(scope, kInterceptors[index])) {
+      return interceptor;
+    }
   }
-#endif
   // Before glibc 2.36, dlsym gives the obsolete version of these.
   const bool has_obsolete_twin = hook >= Hook::pthread_cond_wait &&
                                  hook <= Hook::pthread_cond_broadcast &&

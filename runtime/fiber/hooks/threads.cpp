@@ -1,4 +1,5 @@
 // Waiting for another thread: pthread_once (std::call_once) and pthread_join (std::async's future).
+#include <dlfcn.h>
 #include <pthread.h>
 
 #include <mutex>
@@ -43,6 +44,12 @@ void wait_for_initialiser(Fiber& fiber, pthread_once_t* once) {
   std::__once_call = call;
 }
 
+// Never through a sanitizer that lies above the hooks, which would see the thread joined twice.
+int try_join(pthread_t thread, void** result) {
+  void* next = dlsym(VTLIMIT_STATIC != 0 ? RTLD_DEFAULT : RTLD_NEXT, "pthread_tryjoin_np");
+  return reinterpret_cast<decltype(&pthread_tryjoin_np)>(next)(thread, result);
+}
+
 }  // namespace
 
 VT_HOOK int pthread_once(pthread_once_t* once, void (*initialise)()) {
@@ -64,7 +71,7 @@ VT_HOOK int pthread_join(pthread_t thread, void** result) {
     return VT_LIBC(pthread_join)(thread, result);
   }
   for (Backoff backoff;; fiber->park(backoff.next(kNever))) {
-    if (const int error = pthread_tryjoin_np(thread, result); error != EBUSY) {
+    if (const int error = try_join(thread, result); error != EBUSY) {
       return error;
     }
   }
