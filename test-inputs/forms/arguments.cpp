@@ -45,7 +45,8 @@ void redefined() { static_assert(PERMITS == 99); }
 
 [[vt::semaphore_limit(1, "time", 20)]] void milliseconds() {}
 [[vt::semaphore_limit(1, "time", 30ms)]] void duration() {}
-[[vt::semaphore_limit(1, "time", 0.04s)]] void fraction() {}
+constexpr auto kFraction = 0.04s;
+[[vt::semaphore_limit(1, "time", kFraction)]] void fraction() {}
 [[vt::semaphore_limit(1, "time", std::chrono::microseconds(1500))]] void microseconds() {}
 [[vt::semaphore_limit(1, "time", std::chrono::hours::max())]] void longest() noexcept {}
 

@@ -5,6 +5,7 @@
 
 template <class T> R int function(T) { return held("r"); }
 template <> int function(char) { return 10 + held("r"); }
+template <> [[vt::semaphore_limit(2, "replaced")]] int function(bool) { return 10 * held("replaced") + held("r"); }
 template int function(long);
 template <class... T> R auto pack(T... values) { return (values + ... + held("r")); }
 
@@ -21,6 +22,7 @@ template <class T> int Holder<T>::outside() { return held("r"); }
 template <class T> template <class U> int Holder<T>::member(U) { return held("r"); }
 template <> int Holder<char>::outside() { return 10 + held("r"); }
 template <> template <class U> int Holder<char>::member(U) { return 10 + held("r"); }
+template <> [[vt::semaphore_limit(2, "replaced")]] int Holder<bool>::outside() { return 10 * held("replaced") + held("r"); }
 template struct Holder<long>;
 template <class T> struct Holder<T*> {
   R int inside() { return 20 + held("r"); }
@@ -44,6 +46,7 @@ template <class Renamed> void Client<Renamed>::call() {}
 
 template <int A, int B> constexpr int kSum = A + B;
 template <int N> [[vt::semaphore_limit(N, "bare")]] void bare() {}
+template <> void bare<7>() { EXPECT(held("bare") == 1); }
 template <int N> [[vt::semaphore_limit(kSum<N, 1>, "sum")]] void sum() {}
 
 // The definition swaps the names.
@@ -68,6 +71,7 @@ template <bool Safe> [[vt::semaphore_limit(1, "maybe", Safe ? 0 : 1)]] int maybe
 
 int main() {
   EXPECT(function(1) == 1 && function('c') == 11 && function(1L) == 1);
+  EXPECT(function(true) == 10 && Holder<bool>().outside() == 10);
   EXPECT(pack(1, 2) == 4);
   EXPECT(only_specialised(1) == 1 && only_specialised(1.0) == 0);
   EXPECT(Holder<int>().inside() == 1 && Holder<int>().outside() == 1 && Holder<int>().member(1) == 1);

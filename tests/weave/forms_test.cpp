@@ -44,7 +44,7 @@ Words command_for(const Form& form, const std::filesystem::path& program) {
                         form.name + ".cpp",
                         "-o",
                         program} +
-                  kStrict;
+                  Words{"-isystem", "system/first", "-isystem", "system/second"} + kStrict;
   if (std::filesystem::exists(kForms / form.name)) {
     for (const std::string& name : sources_in(kForms / form.name)) {
       command.push_back(form.name + "/" + name + ".cpp");

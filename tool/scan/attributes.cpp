@@ -97,7 +97,7 @@ class Attribute : public clang::ParsedAttrInfo {
  private:
   const std::string full_name_ = (kNamespace + Name).str();
   const Spelling spellings_[2] = {{ParsedAttr::AS_CXX11, full_name_.c_str()},
-                                  {ParsedAttr::AS_CXX11, Name.data()}};
+                                  {ParsedAttr::AS_CXX11, full_name_.c_str() + kNamespace.size()}};
 };
 
 template <const llvm::StringLiteral& Name>

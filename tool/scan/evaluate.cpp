@@ -8,6 +8,7 @@
 #include <llvm/Support/ConvertUTF.h>
 
 #include <cmath>
+#include <cstdlib>
 
 #include "scan/attributes.hpp"
 
@@ -35,14 +36,14 @@ bool is_integer(const Constant& constant) {
          !constant.type->isBooleanType();
 }
 
+// Exact, through text, so that the result is the one that <vt/woven.hpp> computes.
 long double to_number(const APValue& value) {
   if (value.isInt()) {
-    return value.getInt().roundToDouble(value.getInt().isSigned());
+    return std::stold(llvm::toString(value.getInt(), 10));
   }
-  llvm::APFloat number = value.getFloat();
-  bool is_inexact = false;
-  number.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &is_inexact);
-  return number.convertToDouble();
+  char digits[64];
+  value.getFloat().convertToHexString(digits, 0, false, llvm::APFloat::rmNearestTiesToEven);
+  return std::strtold(digits, nullptr);
 }
 
 std::int64_t to_timeout(long double nanoseconds) {

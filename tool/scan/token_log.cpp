@@ -53,7 +53,7 @@ void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
     if (named.size() > 2 && named[1].is(tok::l_paren)) {
       attribute.arguments = named.drop_front(2).drop_back();
     }
-    found.push_back(std::move(attribute));
+    found.push_back(attribute);
   }
   for (std::size_t at = first; at < found.size(); ++at) {
     found[at].shares_specifier = shared;

@@ -58,7 +58,7 @@ bool heads_a_body(Tokens rest) {
 
 class Trapper {
  public:
-  Trapper(const Unit& unit, FileLog& log) : unit_(unit), log_(log) {
+  explicit Trapper(const Unit& unit) : unit_(unit) {
     for (const WrittenAttribute& written : unit.tokens.attributes()) {
       note_macros(written.location);
     }
@@ -188,7 +188,6 @@ class Trapper {
   }
 
   const Unit& unit_;
-  FileLog& log_;
   llvm::StringSet<> macros_;
   // Limited functions that a skipped branch may define or specialise, each with its classes.
   llvm::StringMap<llvm::StringSet<>> undefined_;
@@ -198,7 +197,7 @@ class Trapper {
 }  // namespace
 
 void set_traps(const Unit& unit, FileLog& log, const std::vector<std::string>& compiler_files) {
-  const Trapper trapper(unit, log);
+  const Trapper trapper(unit);
   for (LoggedFile& file : log.files()) {
     if (file.id.isValid()) {
       file.source.traps = trapper.traps_in(file);

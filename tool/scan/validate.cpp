@@ -100,7 +100,9 @@ void validate_repeats(const Unit& unit, const Attached& attached) {
       if (other.attribute == attached.attribute) {
         break;
       }
-      if (other.name() == attached.name() && !say_the_same(unit, attached, other)) {
+      // An explicit specialisation may replace what it got from its template.
+      if (other.name() == attached.name() && llvm::is_contained(unit.annotated, earlier) &&
+          !say_the_same(unit, attached, other)) {
         unit.error(attached.location(), "a second, different vt::" + attached.name() +
                                             "; keep one, or split the function in two");
         unit.note(other.location(), "the first is here");

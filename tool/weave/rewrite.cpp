@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "weave/literal.hpp"
 #include "weave/prologue.hpp"
@@ -15,10 +16,11 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 struct Edit {
   model::Span span;
   std::string text;
+  int rank = 0;  // Among insertions at one place.
 };
 
-Edit insertion(std::size_t offset, std::string text) {
-  return {{offset, offset}, std::move(text)};
+Edit insertion(std::size_t offset, std::string text, int rank = 0) {
+  return {{offset, offset}, std::move(text), rank};
 }
 
 std::string file_name_of(const model::Weaving& weaving, std::size_t index) {
@@ -69,7 +71,7 @@ void add_wrapper(const model::SourceFile& file, const model::Wrapper& wrapper,
   // A directive in a macro's argument is not portable.
   text +=
       wrapper.is_in_macro_argument ? " " : "\n#define " + witness + "\n" + resume(file, wrapper);
-  edits.push_back(insertion(wrapper.start, text));
+  edits.push_back(insertion(wrapper.start, text, 1));
   if (wrapper.end) {
     edits.push_back(insertion(*wrapper.end, "}"));
   }
@@ -104,7 +106,7 @@ std::vector<Edit> edits_of(const model::Weaving& weaving, std::size_t index) {
   }
   for (const model::Trap& trap : file.traps) {
     const std::string pragma = "GCC error " + string_literal(trap.message);
-    edits.push_back(insertion(trap.offset, "_Pragma(" + string_literal(pragma) + ") "));
+    edits.push_back(insertion(trap.offset, "_Pragma(" + string_literal(pragma) + ") ", 2));
   }
   for (const model::Span span : file.attributes) {
     edits.push_back({span, blank(text_of(file, span))});
@@ -112,7 +114,7 @@ std::vector<Edit> edits_of(const model::Weaving& weaving, std::size_t index) {
   for (const model::Redirect& redirect : file.redirects) {
     edits.push_back(redirection(weaving, file, redirect));
   }
-  std::ranges::stable_sort(edits, {}, &Edit::span);
+  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::tie(edit.span, edit.rank); });
   return edits;
 }
 
