@@ -105,7 +105,7 @@ void set_adaptive(std::string_view name, bool on, const AdaptiveOptions& options
 
 ResourceState& detail::bind(woven::Site& site) {
   ResourceState& resource = declare(site.resource, site.limit, site.function);
-  detail::tsan::release(&site.gate);
+  detail::tsan::release(static_cast<const void*>(&site.gate));
   __atomic_store_n(&site.gate, static_cast<woven::Gate*>(&resource), __ATOMIC_RELEASE);
   return resource;
 }
