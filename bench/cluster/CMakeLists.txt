@@ -1,4 +1,7 @@
-# Added by tests/redis, whose servers it shares. Built only on request.
+if(NOT TARGET vtlimit::redis)
+  return()
+endif()
+
 foreach(name IN ITEMS call_cost faults thousand)
   add_executable(bench_cluster_${name} ${name}.cpp)
   vtlimit_own_code(bench_cluster_${name})

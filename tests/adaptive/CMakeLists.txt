@@ -9,5 +9,3 @@ target_link_libraries(adaptive_simulation PUBLIC vtlimit::core vtlimit_test_supp
 vtlimit_add_test(adaptive
   SOURCES resource_test.cpp simulation_test.cpp
   LIBRARIES adaptive_simulation)
-
-add_subdirectory(${PROJECT_SOURCE_DIR}/bench/adaptive bench EXCLUDE_FROM_ALL)

@@ -4,3 +4,12 @@ vtlimit_add_test(core
 
 # Inlining and stack realignment change the frames that re-entrancy looks for.
 set_source_files_properties(reentrancy_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+if(NOT VTLIMIT_STATIC)
+  add_library(lifetime_plugin MODULE lifetime_plugin.cpp)
+  vtlimit_own_code(lifetime_plugin)
+  target_link_libraries(lifetime_plugin PRIVATE vtlimit::core)
+  target_sources(core_test PRIVATE lifetime_test.cpp)
+  target_compile_definitions(core_test PRIVATE LIFETIME_PLUGIN="$<TARGET_FILE:lifetime_plugin>")
+  add_dependencies(core_test lifetime_plugin)
+endif()

@@ -11,10 +11,6 @@ if(TARGET vtlimit::redis)
   target_link_libraries(prometheus_test PRIVATE vtlimit::redis)
 endif()
 
-if(VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/bench/operations bench EXCLUDE_FROM_ALL)
-endif()
-
 # The alerts and the dashboard, against a real Prometheus that scrapes examples/monitored.
 if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config AND TARGET vtlimit::fiber)
   find_package(nlohmann_json CONFIG REQUIRED)

@@ -35,5 +35,3 @@ add_library(redis_header_cxx17 OBJECT header_cxx17.cpp)
 vtlimit_own_code(redis_header_cxx17)
 set_target_properties(redis_header_cxx17 PROPERTIES CXX_STANDARD 17)
 target_link_libraries(redis_header_cxx17 PRIVATE vtlimit::redis)
-
-add_subdirectory(${PROJECT_SOURCE_DIR}/bench/cluster bench EXCLUDE_FROM_ALL)

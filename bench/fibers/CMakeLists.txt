@@ -1,0 +1,3 @@
+add_executable(bench_fibers main.cpp)
+vtlimit_own_code(bench_fibers)
+target_link_libraries(bench_fibers PRIVATE vtlimit::fiber ${CMAKE_DL_LIBS})

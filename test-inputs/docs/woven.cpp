@@ -1,0 +1,78 @@
+#include <prometheus/exposer.h>
+
+#include <utility>
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <coroutine>
+#include <cstdio>
+#include <iostream>
+#include <string>
+#include <thread>
+#include <vt/asio.hpp>
+#include <vt/config.hpp>
+#include <vt/coroutine.hpp>
+#include <vt/fiber.hpp>
+#include <vt/prometheus.hpp>
+#include <vt/redis.hpp>
+
+namespace asio = boost::asio;
+using namespace std::chrono_literals;
+
+struct Order {};
+struct User {};
+constexpr int kDbPermits = 30;
+User cached_user(int id);
+
+struct Loop {
+  void post(std::function<void()>);
+  void run();
+};
+
+struct Task {
+  struct promise_type {
+    Task get_return_object();
+    std::suspend_always initial_suspend();
+    std::suspend_always final_suspend() noexcept;
+    void return_void();
+    void unhandled_exception();
+  };
+};
+
+EXAMPLE annotations/README.md 1
+EXAMPLE docs/coroutines.md 1
+EXAMPLE docs/interposition.md 1
+
+void on_own_loop(Loop& loop) {
+EXAMPLE docs/coroutines.md 2
+}
+
+asio::awaitable<void> on_asio(vt::Resource& resource) {
+EXAMPLE docs/coroutines.md 3
+}
+
+Task on_any_task(vt::Resource& resource, std::stop_token stop_token) {
+EXAMPLE docs/coroutines.md 4
+}
+
+void runtime() {
+EXAMPLE docs/runtime.md 1
+EXAMPLE docs/runtime.md 2
+EXAMPLE docs/runtime.md 3
+}
+
+void fibers() {
+EXAMPLE docs/fibers.md 1
+EXAMPLE docs/fibers.md 2
+EXAMPLE docs/fibers.md 3
+}
+
+void operations(prometheus::Exposer& exposer, std::string password, std::string access_key,
+                std::string token) {
+EXAMPLE docs/adaptive.md 1
+EXAMPLE docs/cluster.md 1
+EXAMPLE docs/metrics.md 1
+EXAMPLE docs/metrics.md 2
+EXAMPLE docs/settings.md 1
+EXAMPLE docs/settings.md 2
+}
