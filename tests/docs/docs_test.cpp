@@ -1,4 +1,5 @@
-// The manual's C++ examples compile, in the frames of test-inputs/docs, and its links lead somewhere.
+// The manual's C++ examples compile, in the frames of test-inputs/docs, and its links lead
+// somewhere.
 #include <gtest/gtest.h>
 
 #include <filesystem>
@@ -61,7 +62,9 @@ class Docs : public testing::Test {
   void expect_to_compile(const std::string& frame, std::vector<std::string> command) {
     command.push_back(scratch.write(frame, fill(frame)));
     for (const auto& component : fs::directory_iterator(kRoot / "runtime")) {
-      command.push_back("-I" + (component.path() / "include").string());
+      if (component.is_directory()) {
+        command.push_back("-I" + (component.path() / "include").string());
+      }
     }
     const Finished compiler = run(command, scratch.path());
     EXPECT_EQ(compiler.status, 0) << compiler.err;
