@@ -10,13 +10,21 @@
 namespace vt::command {
 
 std::string read_file(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   if (!file) {
     throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
   }
-  std::ostringstream text;
-  text << file.rdbuf();
-  return std::move(text).str();
+  // One read takes a regular file. The rest is for a pipe, or a file that has grown.
+  std::error_code no_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  std::string text(no_size ? 0 : size, '\0');
+  text.resize(file.read(text.data(), std::ssize(text)).gcount());
+  if (file.peek() != std::ifstream::traits_type::eof()) {
+    std::ostringstream rest;
+    rest << file.rdbuf();
+    text += rest.view();
+  }
+  return text;
 }
 
 void write_file(const std::filesystem::path& path, std::string_view text) {

@@ -3,13 +3,13 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <unordered_map>
 
 #include "command/files.hpp"
 #include "command/toolchain.hpp"
 #include "launch/prefilter.hpp"
+#include "launch/tokens.hpp"
 
 namespace vt::launch {
 namespace {
@@ -67,11 +67,9 @@ void read_directive(std::string_view rest, IncludeNames& found) {
 // Calls `use` with the position of each `part`.
 template <class Use>
 void for_each(std::string_view text, std::string_view part, Use use) {
-  for (std::size_t from = 0; const void* found = memmem(text.data() + from, text.size() - from,
-                                                        part.data(), part.size());) {
-    const std::size_t at = static_cast<const char*>(found) - text.data();
+  for (auto at = find_in(text, part); at != std::string_view::npos;
+       at = find_in(text, part, at + 1)) {
     use(at);
-    from = at + part.size();
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 #include <unordered_map>
 
 #include "launch/tokens.hpp"
@@ -14,12 +13,14 @@ bool is_one_of(const Token& token, std::initializer_list<std::string_view> texts
   return std::ranges::find(texts, token.text) != texts.end();
 }
 
-// memmem is several times as fast as string_view::find on a common first letter.
-bool has_word_that_ends_in(std::string_view text, std::string_view end) {
-  while (const void* found = memmem(text.data(), text.size(), end.data(), end.size())) {
-    text.remove_prefix(static_cast<const char*>(found) - text.data() + end.size());
-    if (text.empty() ||
-        (std::isalnum(static_cast<unsigned char>(text[0])) == 0 && text[0] != '_')) {
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is_letter_at = [&](std::size_t at) {
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (auto at = find_in(text, word); at != std::string_view::npos;
+       at = find_in(text, word, at + 1)) {
+    if (!is_letter_at(at - 1) && !is_letter_at(at + word.size())) {
       return true;
     }
   }
@@ -81,7 +82,7 @@ bool may_head_body(const Tokens& tokens, const std::vector<std::size_t>& after, 
 }  // namespace
 
 bool may_hold_annotation(std::string_view text) {
-  if (!has_word_that_ends_in(text, "vt") && !has_word_that_ends_in(text, "semaphore_limit")) {
+  if (!has_word(text, "vt") && !has_word(text, "semaphore_limit")) {
     return false;
   }
   const Tokens tokens(text);

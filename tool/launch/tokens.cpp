@@ -1,6 +1,7 @@
 #include "launch/tokens.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace vt::launch {
 namespace {
@@ -103,6 +104,14 @@ std::string_view first_token(std::string_view& rest) {
 }
 
 }  // namespace
+
+std::size_t find_in(std::string_view text, std::string_view part, std::size_t from) {
+  if (part.size() <= 2 || from >= text.size()) {
+    return text.find(part, from);
+  }
+  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
+  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
+}
 
 bool Token::is_word() const {
   return !text.empty() && is_word_letter(text[0]) && !is_digit(text[0]);

@@ -8,6 +8,9 @@
 
 namespace vt::launch {
 
+// Like string_view::find, which is slow for a long part that starts with a common letter.
+std::size_t find_in(std::string_view text, std::string_view part, std::size_t from = 0);
+
 struct Token {
   // A word, "::", "->" or one other character. A literal is only its first character, and any
   // directive but #define is only its '#'.
