@@ -80,9 +80,7 @@ class Build:
             "VTLIMIT_CACHE_DIR": str(self.folder / "cache"),
         }
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            command, cwd=self.folder / side, env=os.environ | caches, check=True
-        )
+        subprocess.run(command, cwd=self.folder / side, env=os.environ | caches, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -142,7 +140,7 @@ def declarations(build: Build) -> str:
 def large_unit(build: Build) -> str:
     text = (GOOGLETEST / "googlemock/src/gmock-spec-builders.cc").read_text()
     attribute = '[[vt::semaphore_limit(1000, "mocks")]] '
-    text, count = re.subn(r"^(?=(void|bool) Mock::)", attribute, text, flags=re.M)
+    text, count = re.subn(r"^(?=(void|bool) Mock::)", attribute, text, flags=re.MULTILINE)
     assert count > 0
     for n in range(2):
         build.compile(build.write(f"large{n}.cc", text), *GOOGLETEST_FOLDERS)

@@ -18,7 +18,6 @@ set_tests_properties(builds.install PROPERTIES FIXTURES_SETUP installed)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 vtlimit_add_test(builds SOURCES ${sources} LIBRARIES vtlimit_launch
   PROPERTIES FIXTURES_REQUIRED installed)
-target_precompile_headers(builds_test PRIVATE <gmock/gmock.h> <filesystem>)
 target_compile_definitions(builds_test PRIVATE
   VTLIMIT_PREFIX="${prefix}"
   VTLIMIT_LIBDIR="${CMAKE_INSTALL_LIBDIR}"

@@ -55,6 +55,9 @@ TEST_P(Interposition, RefusesWhatItCannotReach) {
                     ContainsRegex("refused.hpp:9:.*it is inline")));
   EXPECT_THAT(project().fail(project().build_command("mistyped")),
               ContainsRegex("mistyped.hpp:4:.*nothing that is linked defines it"));
+  project().build("library");
+  EXPECT_THAT(project().fail(project().build_command("forgotten")),
+              ContainsRegex("more_limits.hpp:3:.*libvendor.so defines it without one"));
 }
 
 INSTANTIATE_TEST_SUITE_P(With, Interposition, testing::Values(kGcc, kClang), kNameOfCompiler);

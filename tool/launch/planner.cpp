@@ -176,7 +176,7 @@ class Planner {
     if (entry.size() < 3 || digest_of(command::split_fields(entry[1])) != entry[2]) {
       return std::nullopt;
     }
-    const Plan plan = Plan::parse(entry[0]);
+    Plan plan = Plan::parse(entry[0]);
     if (!plan.prelude.empty() && plan.prelude != folder_ / kPreludeFile) {
       return std::nullopt;
     }

@@ -146,7 +146,7 @@ Tokens::Tokens(std::string_view text) : text_(without_splices(text)) {
 }
 
 std::string_view Tokens::text_before(std::size_t at) const {
-  return {text_.data(), tokens_.at(at).text.data()};
+  return std::string_view(text_).substr(0, &tokens_.at(at).text.front() - text_.data());
 }
 
 }  // namespace vt::launch

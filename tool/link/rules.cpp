@@ -46,13 +46,13 @@ class Checker {
   }
 
  private:
+  // A wrapper serves only the calls of the program or library that holds it.
   void learn(const Input& input) {
+    const std::set<std::string> interposed = subjects(input, Kind::kInterposed);
     for (const Fact& fact : input.facts) {
       if (fact.kind == Kind::kResource) {
         check_resource(fact);
-      } else if (fact.kind == Kind::kInterposed) {
-        interposed_.insert(fact.subject);
-      } else {
+      } else if (!interposed.contains(fact.subject)) {
         limited_.try_emplace(fact.subject, fact);
       }
     }
@@ -84,7 +84,7 @@ class Checker {
   }
 
   void refuse_unwoven(const std::string& symbol, const std::string& definer) {
-    if (interposed_.contains(symbol) || !refused_.insert(symbol).second) {
+    if (!limited_.contains(symbol) || !refused_.insert(symbol).second) {
       return;
     }
     const Fact& fact = limited_.at(symbol);
@@ -118,7 +118,6 @@ class Checker {
 
   const Link& link_;
   const std::set<std::string> woven_;
-  std::set<std::string> interposed_;
   std::set<std::string> refused_;
   std::map<std::string, Fact> limited_;
   std::map<std::string, Fact> resources_;

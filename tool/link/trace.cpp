@@ -117,7 +117,8 @@ void Trace::add_members(const std::string& path, llvm::MemoryBufferRef bytes,
   for (const object::Archive::Child& child : archives_.back()->children(error)) {
     const std::string name = checked(child.getName(), path).str();
     if (members.contains(name)) {
-      files_.push_back({path + '(' + name + ')', checked(child.getMemoryBufferRef(), path)});
+      files_.push_back({(llvm::Twine(path) + "(" + name + ")").str(),
+                        checked(child.getMemoryBufferRef(), path)});
     }
   }
   if (error) {

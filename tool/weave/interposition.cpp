@@ -10,14 +10,18 @@ std::string type_of(const std::string& type) {
   return "__typeof__(" + type + ")";
 }
 
+std::string forwarded(const std::string& name) {
+  return "static_cast<decltype(" + name + ")&&>(" + name + ")";
+}
+
 std::string wrapper_of(const model::Interposed& function, const std::string& real) {
   std::string parameters;
   std::string arguments;
   for (std::size_t at = 0; at < function.parameters.size(); ++at) {
     const std::string name = "vt_argument_" + std::to_string(at);
     const std::string comma = at == 0 ? "" : ", ";
-    parameters += comma + type_of(function.parameters[at]) + ' ' + name;
-    arguments += comma + "static_cast<decltype(" + name + ")&&>(" + name + ")";
+    parameters.append(comma).append(type_of(function.parameters[at])).append(" ").append(name);
+    arguments.append(comma).append(forwarded(name));
   }
   const auto head = [&](const std::string& name) {
     return type_of(function.result) + ' ' + name + '(' + parameters + ')' +

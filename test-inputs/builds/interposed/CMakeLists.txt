@@ -14,3 +14,10 @@ foreach(name IN ITEMS refused mistyped)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
   vt_interpose(${name} ${name}.hpp)
 endforeach()
+
+# The library's wrappers do not serve the program, which also declares the limit.
+add_library(library SHARED EXCLUDE_FROM_ALL library.cpp)
+target_link_libraries(library "${PREBUILT}/libvendor.so")
+vt_interpose(library more_limits.hpp)
+add_executable(forgotten EXCLUDE_FROM_ALL forgotten.cpp)
+target_link_libraries(forgotten library)

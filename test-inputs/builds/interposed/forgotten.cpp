@@ -1,0 +1,5 @@
+#include "more_limits.hpp"
+
+int main() {
+  vendor_ping();
+}

@@ -1,0 +1,5 @@
+#include "more_limits.hpp"
+
+void ping() {
+  vendor_ping();
+}

@@ -1,0 +1,9 @@
+if(NOT VTLIMIT_BUILD_TOOL)
+  return()
+endif()
+
+# Never built: it gives clang-tidy the flags for the targets that scripts/fuzz builds.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(fuzz_flags OBJECT EXCLUDE_FROM_ALL ${sources})
+vtlimit_own_code(fuzz_flags)
+target_link_libraries(fuzz_flags PRIVATE vtlimit_launch)
