@@ -57,6 +57,10 @@ TEST(Includes, AreFoundInEveryBranch) {
   EXPECT_TRUE(found.is_sure);
 }
 
+TEST(Includes, AreSureDespiteACommentAboutThem) {
+  EXPECT_TRUE(include_names("/* Some\n #include's protect themselves */").is_sure);
+}
+
 TEST(Includes, AreUnsureWhereOnlyAPreprocessorCouldTell) {
   for (const char* text : {"#include NAME", "#inc\\\nlude <a>", "#/**/include <a>",
                            "#\\\ninclude <a>", "#include \\\n<a>", "#include \"a\\\nb\""}) {

@@ -57,7 +57,9 @@ void read_directive(std::string_view rest, IncludeNames& found) {
   const std::string_view word = rest.substr(0, length);
   rest.remove_prefix(length);
   if (word == "include" || word == "include_next" || word == "import") {
-    found.is_sure = add_name(skip_blanks(rest), found) && found.is_sure;
+    // No directive goes on like this, but a line of a comment may, as in glibc's <limits.h>.
+    const bool is_prose = rest.substr(0, 1).find_first_of("'.,:;)") == 0;
+    found.is_sure = (is_prose || add_name(skip_blanks(rest), found)) && found.is_sure;
   } else if ((rest.starts_with('\\') && std::string_view("include_next").starts_with(word)) ||
              (word.empty() && rest.starts_with("/*"))) {
     found.is_sure = false;
