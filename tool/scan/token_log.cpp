@@ -39,7 +39,9 @@ void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
   const std::size_t first = found.size();
   bool shared = false;
   for (const Tokens item : split_list(list)) {
-    const bool scoped = item.size() > 2 && word_of(item[0]) == "vt" && item[1].is(tok::coloncolon);
+    // A limit in another namespace is a slip of the pen, and is listed so that it is refused.
+    const bool scoped = item.size() > 2 && item[1].is(tok::coloncolon) &&
+                        (word_of(item[0]).trim('_') == "vt" || word_of(item[2]) == "semaphore_limit");
     if (item.empty() || !(scoped || all_ours)) {
       shared = shared || !item.empty();
       continue;

@@ -14,6 +14,11 @@ namespace vt::scan {
 namespace {
 
 void report_unattached(const Unit& unit, const WrittenAttribute& written) {
+  if (const llvm::StringRef scope = word_of(written.tokens[0]);
+      scope != "vt" && written.tokens[0].getLocation() != written.location) {
+    unit.error(written.tokens[0].getLocation(), "unknown namespace " + scope + "; write vt::");
+    return;
+  }
   if (llvm::is_contained(kAttributeNames, written.name)) {
     unit.error(written.location,
                "vt::" + written.name +
