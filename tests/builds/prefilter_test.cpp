@@ -15,7 +15,8 @@ TEST(Prefilter, SuspectsEverySpellingOfAnAttribute) {
         "[[using vt: misspelt]]", "[[nodiscard, vt\\\r\n::misspelt]]", "[[semaphore_limit]]",
         "#define LIMIT vt::misspelt(1)", "ATTRIBUTE(vt::misspelt)", "attribute(vt::fallback(f))",
         "int a = 1'000; [[vt::x]] int b = 2'000;", "char c = '\"'; [[vt::x]] char d = '\"';",
-        "auto s = R\"x(/*)\")x\"; [[vt::x]] /**/", "#error don't\n[[vt::x]]", "// a\r[[vt::x]]"}) {
+        "auto s = R\"x(/*)\")x\"; [[vt::x]] /**/", "#error don't\n[[vt::x]]", "// a\r[[vt::x]]",
+        "[[v\\\nt::sema\\\nphore_limit]]", "[[__vt__::__semaphore_limit__]]"}) {
     EXPECT_TRUE(may_hold_annotation(text)) << text;
   }
 }

@@ -221,7 +221,8 @@ TEST(Io, PollSelectAndEpoll) {
     pollfd hangup{quiet[0], POLLRDHUP, 0};
     stage.together([&] { NOTE(poll(&hangup, 1, -1)); }, [&] { shutdown(quiet[1], SHUT_WR); });
     pollfd closed{9999, POLLIN, 0};
-    NOTE(poll(&closed, 1, -1) * closed.revents);
+    NOTE(poll(&closed, 1, -1));
+    NOTE(closed.revents);
   });
 }
 

@@ -13,14 +13,25 @@ bool is_one_of(const Token& token, std::initializer_list<std::string_view> texts
   return std::ranges::find(texts, token.text) != texts.end();
 }
 
+bool is_alphanumeric_at(std::string_view text, std::size_t at) {
+  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+}
+
+// Underscores may stand around it, as compilers allow in an attribute's names.
 bool has_word(std::string_view text, std::string_view word) {
-  const auto is_letter_at = [&](std::size_t at) {
-    return at < text.size() &&
-           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
   for (auto at = find_in(text, word); at != std::string_view::npos;
        at = find_in(text, word, at + 1)) {
-    if (!is_letter_at(at - 1) && !is_letter_at(at + word.size())) {
+    if (!is_alphanumeric_at(text, at - 1) && !is_alphanumeric_at(text, at + word.size())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether a line splice may fall inside "vt".
+bool has_splice_after_v(std::string_view text) {
+  for (auto at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 1)) {
+    if (at > 0 && text[at - 1] == 'v') {
       return true;
     }
   }
@@ -82,7 +93,7 @@ bool may_head_body(const Tokens& tokens, const std::vector<std::size_t>& after, 
 }  // namespace
 
 bool may_hold_annotation(std::string_view text) {
-  if (!has_word(text, "vt") && !has_word(text, "semaphore_limit")) {
+  if (!has_word(text, "vt") && !has_word(text, "semaphore_limit") && !has_splice_after_v(text)) {
     return false;
   }
   const Tokens tokens(text);
@@ -93,8 +104,8 @@ bool may_hold_annotation(std::string_view text) {
       ++brackets;
     } else if (word == "]" && brackets > 0) {
       --brackets;
-    } else if (word == "semaphore_limit" ||
-               (word == "vt" && (brackets > 0 || may_start_attribute(tokens, at)))) {
+    } else if (word == "semaphore_limit" || (is_one_of(tokens[at], {"vt", "__vt__"}) &&
+                                             (brackets > 0 || may_start_attribute(tokens, at)))) {
       return true;
     }
   }
