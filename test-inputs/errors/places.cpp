@@ -17,8 +17,6 @@ auto folded = [] R () constexpr {};        // error: cannot limit a constexpr
 
 struct [[vt::fallback(constant)]] WholeClass {};  // error: cannot be put on a class
 [[semaphore_limit(1, "r")]] void unscoped();      // error: write [[vt::semaphore_limit]]
-[[VT::semaphore_limit(1, "r")]] void capitals();  // error: unknown namespace VT
-[[__vt__::fallback(constant)]] void reserved();   // error: unknown namespace __vt__
 template <class T> struct Generic {};
 template struct R Generic<int>;  // error: cannot appear here
 

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include "scan/annotations.hpp"
@@ -136,8 +137,25 @@ void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attache
   note_instantiation(unit, function);
 }
 
+// Whether other units can include the definition and miss its limit. They would inline the bare
+// body, and leave no symbol for the check of the link to find.
+bool is_shared_without_limit(const Unit& unit, const clang::FunctionDecl& function,
+                             const Attached& limit) {
+  const auto is_in_source = [&](clang::SourceLocation location) {
+    return unit.sources.isWrittenInMainFile(unit.sources.getExpansionLoc(location));
+  };
+  return !function.isCXXClassMember() && function.isExternallyVisible() &&
+         (function.isInlined() || function.isTemplated()) && is_in_source(limit.location()) &&
+         !is_in_source(function.getLocation());
+}
+
 void validate_definition(const Unit& unit, const clang::FunctionDecl& function) {
   const AttachedSet attached = find_attributes(function);
+  if (is_shared_without_limit(unit, function, attached.limit)) {
+    refuse(unit, function, attached.limit,
+           "is defined in a header, which other units can include without this limit; move the "
+           "annotation to that header");
+  }
   const auto timeout = evaluate_limit(unit, attached.limit, Problems::kIgnore).timeout;
   if (cannot_throw(function) && !attached.fallback && timeout && *timeout != model::kForever) {
     refuse(unit, function, attached.limit,
