@@ -171,7 +171,7 @@ void cancel_waits(vt::Scheduler& scheduler) {
 void plant(const std::string& bug, int two) {
   vt::yield();
   if (bug == "race") {
-    int shared = 0;
+    long shared = 0;  // A word to itself, or accesses to its neighbours crowd it out of the record.
     std::atomic<bool> written{false};
     std::thread other([&] {
       shared = 1;
