@@ -13,6 +13,7 @@ namespace vt::detail {
 namespace {
 
 constexpr std::size_t kMostInARound = 256;
+constexpr int kStackLinesFetched = 8;
 
 // While there are fibers to run, I/O is looked at no more often than this.
 constexpr std::chrono::microseconds kPollInterval(200);
@@ -161,6 +162,10 @@ inline void Carrier::make_ready(Fiber& fiber) noexcept {
 }
 
 inline void Carrier::unpark(Fiber& fiber) noexcept {
+  // Its stack has likely left the cache, and others will run before it does.
+  for (int line = 0; line < kStackLinesFetched; ++line) {
+    __builtin_prefetch(static_cast<const char*>(fiber.context.saved) + std::ptrdiff_t{64} * line);
+  }
   fiber.parked = false;
   parked.add(-1);
   if (fiber.timer.is_set()) {

@@ -10,8 +10,8 @@ namespace {
 // Sleeping and being woken costs about this much, so a carrier that is usually woken sooner spins.
 constexpr std::chrono::microseconds kSpin(25);
 
-// About a microsecond, which lets another carrier's wakes gather into a batch.
-constexpr int kPausesBetweenLooks = 48;
+// About two microseconds, which lets another carrier's wakes gather into a batch.
+constexpr int kPausesBetweenLooks = 96;
 
 // How often to try again for a stack that the system refused.
 constexpr std::chrono::milliseconds kStackRetry(20);

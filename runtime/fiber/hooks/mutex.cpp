@@ -19,7 +19,9 @@ constexpr int kTypeMask = 3;
 constexpr int kRobustBit = 16;
 constexpr int kSharedBit = 128;
 
-constexpr int kSpins = 40;
+// Looks are far apart, since each takes the cache line from a holder that is about to need it.
+constexpr int kLooks = 3;
+constexpr int kPausesBetweenLooks = 48;
 
 int kind_of(const pthread_mutex_t* mutex) {
   return __atomic_load_n(&mutex->__data.__kind, __ATOMIC_RELAXED);
@@ -79,8 +81,8 @@ inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
   const int kind = kind_of(mutex);
   if (!is_held_by_this_thread(mutex)) {
     // Most critical sections are shorter than a park and a wake from another core.
-    for (int spin = 0; spin < kSpins && !may_have_parked(key_of(mutex)); ++spin) {
-      __builtin_ia32_pause();
+    for (int look = 0; look < kLooks && !may_have_parked(key_of(mutex)); ++look) {
+      spin_for(kPausesBetweenLooks);
       if (__atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED) != 0) {
         continue;
       }

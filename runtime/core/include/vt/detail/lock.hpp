@@ -43,10 +43,10 @@ class Lock {
   static constexpr int kFree = 0;
   static constexpr int kHeld = 1;
   static constexpr int kHeldWithSleepers = 2;
-  static constexpr int kLooks = 8;
-  static constexpr int kPausesBetweenLooks = 64;
+  static constexpr int kLooks = 4;
+  static constexpr int kPausesBetweenLooks = 128;
 
-  // Looks are about a microsecond apart. Each one takes the cache line from the holder, and a core
+  // Looks are microseconds apart. Each one takes the cache line from the holder, and a core
   // that is left alone gets through a dozen critical sections in the time of a few such moves.
   [[gnu::noinline]] void lock_contended() noexcept {
     for (int look = 0; look < kLooks; ++look) {
