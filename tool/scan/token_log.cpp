@@ -40,8 +40,9 @@ void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
   bool shared = false;
   for (const Tokens item : split_list(list)) {
     // A limit in another namespace is a slip of the pen, and is listed so that it is refused.
-    const bool scoped = item.size() > 2 && item[1].is(tok::coloncolon) &&
-                        (word_of(item[0]).trim('_') == "vt" || word_of(item[2]) == "semaphore_limit");
+    const bool scoped =
+        item.size() > 2 && item[1].is(tok::coloncolon) &&
+        (word_of(item[0]).trim('_') == "vt" || word_of(item[2]) == "semaphore_limit");
     if (item.empty() || !(scoped || all_ours)) {
       shared = shared || !item.empty();
       continue;
