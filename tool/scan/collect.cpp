@@ -39,21 +39,36 @@ class Collector {
     } else if (const auto* context = llvm::dyn_cast<clang::DeclContext>(declaration)) {
       in_instantiation = in_instantiation || is_instantiation(*declaration);
       add(*declaration, in_instantiation);
-      for (const clang::Decl* inner : context->decls()) {
+      // A precompiled preamble holds no annotation, so it is left unread.
+      for (const clang::Decl* inner :
+           context->isTranslationUnit() ? context->noload_decls() : context->decls()) {
         visit(inner, in_instantiation);
+      }
+      if (const auto* partial =
+              llvm::dyn_cast<clang::ClassTemplatePartialSpecializationDecl>(declaration)) {
+        visit_if_precompiled(*partial->getSpecializedTemplate()->getCanonicalDecl());
       }
     }
   }
 
  private:
+  // A template's first declaration lists the instances of all the others.
+  void visit_if_precompiled(const clang::Decl& first) {
+    if (first.isFromASTFile()) {
+      visit(&first, false);
+    }
+  }
+
   template <class Template>
   void visit_template(const Template& generic, bool in_instantiation) {
     visit(generic.getTemplatedDecl(), in_instantiation);
-    if (generic.isCanonicalDecl()) {
-      for (const clang::Decl* made : generic.specializations()) {
-        if (is_instantiation(*made)) {
-          visit(made, true);
-        }
+    if (!generic.isCanonicalDecl()) {
+      visit_if_precompiled(*generic.getCanonicalDecl());
+      return;
+    }
+    for (const clang::Decl* made : generic.specializations()) {
+      if (is_instantiation(*made)) {
+        visit(made, true);
       }
     }
   }

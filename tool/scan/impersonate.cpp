@@ -24,7 +24,7 @@ class Switcher : public clang::PPCallbacks {
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
     // The main file is entered once before any macro is defined.
     const bool wants_gcc = !clang::SrcMgr::isSystem(kind);
-    if (wants_gcc == is_gcc_ || !preprocessor_.isMacroDefined("__cplusplus")) {
+    if (wants_gcc == is_gcc_ || !preprocessor_.isMacroDefined("__STDC_HOSTED__")) {
       return;
     }
     is_gcc_ = wants_gcc;

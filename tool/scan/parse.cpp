@@ -5,6 +5,7 @@
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
@@ -25,8 +26,6 @@
 namespace vt::scan {
 namespace {
 
-using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
-
 // One reading of a unit.
 struct Attempt {
   const std::function<void(Unit&)>& use;
@@ -44,7 +43,12 @@ class Consumer : public clang::ASTConsumer {
   Consumer(clang::CompilerInstance& compiler, Attempt& attempt)
       : compiler_(compiler), attempt_(attempt) {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { tokens_.add(token); });
+    preprocessor.setTokenWatcher([this](const clang::Token& token) {
+      tokens_.add(token);
+      if (attempt_.options.watch_token) {
+        attempt_.options.watch_token(token);
+      }
+    });
     if (attempt.gcc != nullptr) {
       impersonate(preprocessor, *attempt.gcc);
     }
@@ -113,7 +117,15 @@ class Action : public clang::ASTFrontendAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    return std::make_unique<Consumer>(compiler, attempt_);
+    compiler.getFrontendOpts().SkipFunctionBodies = attempt_.skip_bodies;
+    auto own = std::make_unique<Consumer>(compiler, attempt_);
+    if (!attempt_.options.make_consumer) {
+      return own;
+    }
+    std::vector<std::unique_ptr<clang::ASTConsumer>> both;
+    both.push_back(attempt_.options.make_consumer(compiler));
+    both.push_back(std::move(own));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(both));
   }
 
  private:
@@ -142,38 +154,8 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(const command::Words&
 }
 
 ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
-  const FileSystem files(llvm::vfs::createPhysicalFileSystem().release());
-  if (!command.directory.empty() && files->setCurrentWorkingDirectory(command.directory)) {
-    return {false, "error: cannot enter the directory " + command.directory + "\n"};
-  }
-  const auto invocation = make_invocation(clang_arguments(command), files);
-  if (!invocation) {
-    return {false, "error: Clang does not understand the compile command\n"};
-  }
-  invocation->getFrontendOpts().SkipFunctionBodies = attempt.skip_bodies;
-  invocation->getFrontendOpts().DisableFree = false;
-  invocation->getDependencyOutputOpts() = {};
-  invocation->getDiagnosticOpts().ShowColors = attempt.options.colour;
-
-  ParseResult result;
-  llvm::raw_string_ostream errors(result.errors);
-  errors.enable_colors(attempt.options.colour);
-#if CLANG_VERSION_MAJOR >= 22
-  clang::TextDiagnosticPrinter printer(errors, invocation->getDiagnosticOpts());
-  clang::CompilerInstance compiler(invocation);
-  compiler.setVirtualFileSystem(files);
-  compiler.createDiagnostics(&printer, false);
-  compiler.createFileManager();
-#else
-  clang::TextDiagnosticPrinter printer(errors, &invocation->getDiagnosticOpts());
-  clang::CompilerInstance compiler;
-  compiler.setInvocation(invocation);
-  compiler.createDiagnostics(&printer, false);
-  compiler.createFileManager(files);
-#endif
-  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   Action action(attempt);
-  result.ok = compiler.ExecuteAction(action);
+  ParseResult result = run_action(command, action, attempt.options);
   if (attempt.thrown) {
     std::rethrow_exception(attempt.thrown);
   }
@@ -197,6 +179,48 @@ void report(const Unit& unit, clang::DiagnosticsEngine::Level level, clang::Sour
 }
 
 }  // namespace
+
+ParseResult run_action(const command::CompileCommand& command, clang::FrontendAction& action,
+                       const ParseOptions& options) {
+  FileSystem files(llvm::vfs::createPhysicalFileSystem().release());
+  if (!command.directory.empty() && files->setCurrentWorkingDirectory(command.directory)) {
+    return {false, "error: cannot enter the directory " + command.directory + "\n"};
+  }
+  command::Words arguments = clang_arguments(command);
+  if (options.edit_arguments) {
+    options.edit_arguments(arguments);
+  }
+  const auto invocation = make_invocation(arguments, files);
+  if (!invocation) {
+    return {false, "error: Clang does not understand the compile command\n"};
+  }
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getDependencyOutputOpts() = {};
+  invocation->getDiagnosticOpts().ShowColors = options.colour;
+  if (options.configure) {
+    options.configure(*invocation, files);
+  }
+
+  ParseResult result;
+  llvm::raw_string_ostream errors(result.errors);
+  errors.enable_colors(options.colour);
+#if CLANG_VERSION_MAJOR >= 22
+  clang::TextDiagnosticPrinter printer(errors, invocation->getDiagnosticOpts());
+  clang::CompilerInstance compiler(invocation);
+  compiler.setVirtualFileSystem(files);
+  compiler.createDiagnostics(&printer, false);
+  compiler.createFileManager();
+#else
+  clang::TextDiagnosticPrinter printer(errors, &invocation->getDiagnosticOpts());
+  clang::CompilerInstance compiler;
+  compiler.setInvocation(invocation);
+  compiler.createDiagnostics(&printer, false);
+  compiler.createFileManager(files);
+#endif
+  compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  result.ok = compiler.ExecuteAction(action);
+  return result;
+}
 
 ParseResult parse(const command::CompileCommand& command, const std::function<void(Unit&)>& use,
                   const ParseOptions& options) {

@@ -6,12 +6,10 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Overload.h>
 #include <clang/Sema/Sema.h>
-#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/xxhash.h>
 
@@ -27,14 +25,9 @@ using llvm::dyn_cast;
 
 // One parse, shared between lean_parse() and the parts that Clang calls.
 struct Reading {
-  const model::Catalogue& catalogue;
-  bool is_lean = true;
   std::optional<Library> library = std::nullopt;
   std::map<std::string, bool> was_found = {};  // By absolute path.
 };
-
-// Clang makes plugins by itself, so this is how one learns of the parse on its thread.
-thread_local Reading* current_reading = nullptr;
 
 // Notes each path that is looked up. One that was missing matters too: a header made there later
 // would be included in place of the one that was found.
@@ -117,37 +110,6 @@ class SkipLibraryCode : public clang::ASTConsumer {
   llvm::DenseSet<const clang::ValueDecl*> seen_;
 };
 
-class Plugin : public clang::PluginASTAction {
- public:
-  ActionType getActionType() override { return AddBeforeMainAction; }
-
-  bool ParseArgs(const clang::CompilerInstance& /*compiler*/,
-                 const std::vector<std::string>& /*arguments*/) override {
-    return current_reading != nullptr;
-  }
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        llvm::StringRef /*file*/) override {
-    Reading& reading = *current_reading;
-    const auto files =
-        llvm::makeIntrusiveRefCnt<WatchedFiles>(compiler.getVirtualFileSystem(), reading);
-    compiler.getFileManager().setVirtualFileSystem(files);
-    // Clang has already dropped the include folders that do not exist.
-    for (const auto& folder : compiler.getHeaderSearchOpts().UserEntries) {
-      static_cast<void>(files->status(folder.Path));
-    }
-    Library& library = reading.library.emplace(reading.catalogue, compiler.getSourceManager());
-    if (!reading.is_lean) {
-      return std::make_unique<clang::ASTConsumer>();
-    }
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<DelayLibraryTemplates>(compiler.getLangOpts(), library));
-    return std::make_unique<SkipLibraryCode>(compiler, library);
-  }
-};
-
-const clang::FrontendPluginRegistry::Add<Plugin> kPlugin("vtlimit-lean-parse", "");
-
 // A file's state comes from the very bytes that were parsed, so an edit meanwhile is not missed.
 std::vector<model::Input> inputs_of(const Unit& unit, const Reading& reading) {
   std::map<std::string, std::uint64_t> states;
@@ -206,10 +168,22 @@ ParseResult lean_parse(const command::CompileCommand& command, const model::Cata
                        std::vector<model::Input>& inputs) {
   ParseResult result;
   for (const bool is_lean : {true, false}) {
-    Reading reading{catalogue, is_lean};
-    const llvm::SaveAndRestore announced(current_reading, &reading);
+    Reading reading;
     ParseOptions options;
     options.skip_bodies = is_lean;
+    options.configure = [&](clang::CompilerInvocation& /*invocation*/, FileSystem& files) {
+      files = llvm::makeIntrusiveRefCnt<WatchedFiles>(*files, reading);
+    };
+    options.make_consumer =
+        [&](clang::CompilerInstance& compiler) -> std::unique_ptr<clang::ASTConsumer> {
+      Library& library = reading.library.emplace(catalogue, compiler.getSourceManager());
+      if (!is_lean) {
+        return std::make_unique<clang::ASTConsumer>();
+      }
+      compiler.getPreprocessor().addPPCallbacks(
+          std::make_unique<DelayLibraryTemplates>(compiler.getLangOpts(), library));
+      return std::make_unique<SkipLibraryCode>(compiler, library);
+    };
     const auto use_and_list_inputs = [&](Unit& unit) {
       use(unit, *reading.library);
       inputs = inputs_of(unit, reading);
