@@ -20,5 +20,11 @@ function(vtlimit_add_test name)
     PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
 endfunction()
 
+# Stands in for tests that cannot be built here, so that a run lists them as skipped.
+function(vtlimit_skip_test name why)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${why}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
+
 add_subdirectory(support)
 vtlimit_add_subdirectories(support)

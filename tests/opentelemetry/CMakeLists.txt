@@ -1,4 +1,5 @@
 if(NOT TARGET vtlimit::opentelemetry OR NOT TARGET vtlimit::fiber)
+  vtlimit_skip_test(opentelemetry.All "it needs libopentelemetry-cpp, from conda-forge")
   return()
 endif()
 
