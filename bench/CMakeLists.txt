@@ -1,3 +1,3 @@
 # Benchmarks are configured with the tests, whose servers some of them share, and built only when
 # asked for by name.
-vtlimit_add_subdirectories(refresh)
+vtlimit_add_subdirectories()

@@ -20,6 +20,15 @@ function(vtlimit_add_test name)
     PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
 endfunction()
 
+# Compiles SOURCE, which uses COMPONENT's public header, in the oldest standard that users may have.
+function(vtlimit_compile_as_cxx17 component source)
+  set(target ${component}_header_cxx17)
+  add_library(${target} OBJECT ${source})
+  vtlimit_own_code(${target})
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+  target_link_libraries(${target} PRIVATE vtlimit::${component})
+endfunction()
+
 # Stands in for tests that cannot be built here, so that a run lists them as skipped.
 function(vtlimit_skip_test name why)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${why}")

@@ -183,6 +183,8 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build/default"))
     parser.add_argument("--compiler", default="g++")
     arguments = parser.parse_args()
+    install = Path(__file__).resolve().parents[2] / "scripts/install-deps"
+    subprocess.run([install, "bench-build-cost"], check=True)
     tool = arguments.build.resolve() / "tool/bin/vtlimit"
     runtime = arguments.build.resolve() / "runtime/core/libvtlimit_core.so"
 

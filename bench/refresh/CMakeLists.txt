@@ -1,3 +1,7 @@
+if(NOT TARGET price-refresh)
+  return()
+endif()
+
 # The example with a thread for each item in flight. It links no hooks.
 add_executable(refresh-threads threads.cpp)
 vtlimit_own_code(refresh-threads)

@@ -9,7 +9,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 shop=examples/price-refresh/with-shop.sh
 fibers=build/default/examples/price-refresh/price-refresh
-built=build/default/tests/refresh/bench
+built=build/default/bench/refresh
 
 compare() {
   $shop bench/refresh/refresh-native.sh $fibers "$@"

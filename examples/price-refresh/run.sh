@@ -5,7 +5,6 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 scripts/install-deps build example-refresh
-cmake --preset demo >/dev/null
-cmake --build --preset demo --target price-refresh --parallel "$(nproc)"
+scripts/build-example price-refresh
 examples/price-refresh/with-shop.sh examples/price-refresh/refresh-shop.sh \
-  "${1:-20000}" "${2:-240}" build/demo/examples/price-refresh/price-refresh
+  "${1:-20000}" "${2:-240}" build/default/examples/price-refresh/price-refresh

@@ -6,13 +6,10 @@
 #include <vector>
 
 #include "support/process.hpp"
+#include "support/words.hpp"
 
 namespace vt::test {
 
-using Words = std::vector<std::string>;
-
-inline const std::string kGcc = "g++-12";
-inline const std::string kClang = "clang++-19";
 inline const std::string kTool = VTLIMIT_PREFIX "/bin/vtlimit";
 
 // A scratch folder in which commands run, with caches of their own.

@@ -9,10 +9,9 @@
 
 #include "support/process.hpp"
 #include "support/scratch.hpp"
+#include "support/words.hpp"
 
 namespace vt::test {
-
-using Words = std::vector<std::string>;
 
 inline const std::filesystem::path kCheckInputs = VTLIMIT_SOURCE_DIR "/test-inputs/check";
 

@@ -14,8 +14,4 @@ vtlimit_add_test(config
   LIBRARIES vtlimit::config tomlplusplus::tomlplusplus PkgConfig::httplib OpenSSL::SSL)
 target_include_directories(config_test PRIVATE ${config})
 
-# The public header must compile as C++17.
-add_library(config_header_cxx17 OBJECT header_cxx17.cpp)
-vtlimit_own_code(config_header_cxx17)
-set_target_properties(config_header_cxx17 PROPERTIES CXX_STANDARD 17)
-target_link_libraries(config_header_cxx17 PRIVATE vtlimit::config)
+vtlimit_compile_as_cxx17(config header_cxx17.cpp)

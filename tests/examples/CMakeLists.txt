@@ -1,4 +1,4 @@
-if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL)
+if(TARGET service)
   vtlimit_add_test(examples SOURCES service_test.cpp)
   target_compile_definitions(examples_test PRIVATE SERVICE="$<TARGET_FILE:service>")
   add_dependencies(examples_test service)

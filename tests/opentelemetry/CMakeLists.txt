@@ -11,8 +11,4 @@ vtlimit_add_test(opentelemetry
 # conda-forge builds the SDK against a newer libstdc++ than Debian's, and puts that beside it.
 target_link_directories(opentelemetry_test PRIVATE ${OPENTELEMETRY_CPP_LIBRARY_DIRS})
 
-# The public header must compile as C++17.
-add_library(opentelemetry_header_cxx17 OBJECT header_cxx17.cpp)
-vtlimit_own_code(opentelemetry_header_cxx17)
-set_target_properties(opentelemetry_header_cxx17 PROPERTIES CXX_STANDARD 17)
-target_link_libraries(opentelemetry_header_cxx17 PRIVATE vtlimit::opentelemetry)
+vtlimit_compile_as_cxx17(opentelemetry header_cxx17.cpp)

@@ -12,7 +12,7 @@ if(TARGET vtlimit::redis)
 endif()
 
 # The alerts and the dashboard, against a real Prometheus that scrapes examples/monitored.
-if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config AND TARGET vtlimit::fiber)
+if(TARGET monitored)
   find_package(nlohmann_json CONFIG REQUIRED)
   vtlimit_add_test(monitoring
     SOURCES monitoring_test.cpp
@@ -21,11 +21,7 @@ if(VTLIMIT_BUILD_EXAMPLES AND VTLIMIT_BUILD_TOOL AND TARGET vtlimit::config AND 
   add_dependencies(monitoring_test monitored)
 endif()
 
-# The public header must compile as C++17.
-add_library(prometheus_header_cxx17 OBJECT header_cxx17.cpp)
-vtlimit_own_code(prometheus_header_cxx17)
-set_target_properties(prometheus_header_cxx17 PROPERTIES CXX_STANDARD 17)
-target_link_libraries(prometheus_header_cxx17 PRIVATE vtlimit::prometheus)
+vtlimit_compile_as_cxx17(prometheus header_cxx17.cpp)
 
 if(TARGET vtlimit::config AND TARGET vtlimit::fiber)
   vtlimit_add_test(prometheus_fiber

@@ -30,8 +30,4 @@ if(TARGET vtlimit::fiber)
   vtlimit_add_test(redis_fiber SOURCES fiber_test.cpp LIBRARIES redis_harness vtlimit::fiber)
 endif()
 
-# The public header must compile as C++17.
-add_library(redis_header_cxx17 OBJECT header_cxx17.cpp)
-vtlimit_own_code(redis_header_cxx17)
-set_target_properties(redis_header_cxx17 PROPERTIES CXX_STANDARD 17)
-target_link_libraries(redis_header_cxx17 PRIVATE vtlimit::redis)
+vtlimit_compile_as_cxx17(redis header_cxx17.cpp)

@@ -1,9 +1,8 @@
 #include "redis/redis_server.hpp"
 
-#include <stdexcept>
 #include <utility>
 
-#include "support/eventually.hpp"
+#include "support/server.hpp"
 
 namespace vt::test {
 
@@ -17,12 +16,7 @@ void RedisServer::start() {
                                    folder_.path()};
   command.insert(command.end(), arguments_.begin(), arguments_.end());
   process_.emplace(command);
-  const auto ready = [this] {
-    return process_->out().find("Ready to accept") != std::string::npos;
-  };
-  if (!eventually([&] { return ready() || !process_->running(); }) || !ready()) {
-    throw std::runtime_error("redis-server did not start: " + process_->out() + process_->err());
-  }
+  await_message(*process_, "Ready to accept");
 }
 
 void RedisServer::skip_recovery(const std::string& resource) const {

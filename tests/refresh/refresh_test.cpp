@@ -2,13 +2,13 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
-#include <sstream>
 #include <string>
 #include <vector>
 
 #include "refresh/fake_shop.hpp"
 #include "support/eventually.hpp"
 #include "support/mariadb.hpp"
+#include "support/words.hpp"
 
 namespace vt::test {
 namespace {
@@ -17,16 +17,6 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 using testing::UnorderedElementsAreArray;
-using Words = std::vector<std::string>;
-
-Words lines_of(const std::string& text) {
-  Words lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    lines.push_back(line);
-  }
-  return lines;
-}
 
 class Refresh : public testing::Test {
  protected:

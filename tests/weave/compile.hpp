@@ -6,13 +6,10 @@
 #include <vector>
 
 #include "support/process.hpp"
+#include "support/words.hpp"
 
 namespace vt::test {
 
-using Words = std::vector<std::string>;
-
-inline const std::string kGcc = "g++-12";
-inline const std::string kClang = "clang++-19";
 inline const std::filesystem::path kInputs = VTLIMIT_SOURCE_DIR "/test-inputs";
 inline const std::string kRuntimeHeaders = "-I" VTLIMIT_SOURCE_DIR "/runtime/core/include";
 

@@ -2,23 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 #include "weave/compile.hpp"
 
 namespace vt::test {
 namespace {
 
 const std::filesystem::path kErrors = kInputs / "errors";
-
-Words lines_of(const std::string& text) {
-  Words lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    lines.push_back(line);
-  }
-  return lines;
-}
 
 // What follows "// KIND: " on the line, or nothing.
 std::string expectation(const std::string& line, const std::string& kind) {
