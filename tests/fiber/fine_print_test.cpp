@@ -1,50 +1,141 @@
-// The less travelled paragraphs of the man pages, against libc as in io_test.cpp.
-#include <linux/futex.h>
-#include <netinet/in.h>
+// The less travelled paragraphs of the man pages on terminals, pipes, readiness and names, against
+// libc as in io_test.cpp.
+#include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <termios.h>
 
 #include <atomic>
+#include <climits>
 #include <csignal>
 
 #include "fiber/stage.hpp"
-#include "support/loopback.hpp"
 
 namespace vt::test {
 namespace {
 
-TEST(FinePrint, AReadWaitsForTheLowWaterMark) {
+TEST(FinePrint, ALargeWriteToATerminalWaitsForItsReader) {
   expect_as_libc([](Stage& stage) {
-    const auto ends = stage.sockets();
-    const int mark = 8;
-    NOTE(setsockopt(ends[0], SOL_SOCKET, SO_RCVLOWAT, &mark, sizeof mark));
-    std::array<char, 64> data{};
-    writer(ends[1])();
-    stage.together([&] { NOTE(read(ends[0], data.data(), data.size())); }, writer(ends[1]));
-    writer(ends[1])();
-    NOTE(read(ends[0], data.data(), 5));
+    const auto ends = stage.terminal();
+    const std::string text(200'000, 'x');
+    stage.together([&] { NOTE(write(ends[1], text.data(), text.size())); },
+                   [&] { EXPECT_TRUE(read_exactly(ends[0], text.size()) == text); });
   });
 }
 
-TEST(FinePrint, AFastOpenConnectsAndBadRequestsDoNotWait) {
+// The feared bug: a handler that interrupts malloc parks, or hands its write to a helper thread.
+TEST(FinePrint, ASignalHandlerWritesToATerminalWithoutParking) {
+  Scheduler scheduler({.carriers = 1});
+  Stage stage(&scheduler);
+  const auto ends = stage.terminal();
+  static int terminal = 0;
+  terminal = ends[1];
+  const auto earlier = std::signal(SIGUSR1, [](int) { writer(terminal)(); });
+  scheduler.run([] {
+    const auto sibling_ran = std::make_shared<bool>(false);
+    spawn([sibling_ran] { *sibling_ran = true; });
+    raise(SIGUSR1);
+    EXPECT_FALSE(*sibling_ran);
+  });
+  std::signal(SIGUSR1, earlier);
+  EXPECT_EQ(read_exactly(ends[0], 5), "hello");
+}
+
+TEST(FinePrint, ATerminalsTimerAndMinimumEndARead) {
   expect_as_libc([](Stage& stage) {
-    int port = 0;
-    const int listener = stage.keep(bind_free_port(port));
-    listen(listener, 1);
-    NOTE(accept4(listener, nullptr, nullptr, -1));
-    sockaddr_in place{};
-    socklen_t size = sizeof place;
-    auto* address = reinterpret_cast<sockaddr*>(&place);
-    getsockname(listener, address, &size);
-    const int client = stage.keep(socket(AF_INET, SOCK_STREAM, 0));
-    NOTE(sendto(client, "hello", 5, MSG_FASTOPEN, address, size));
-    mmsghdr batch{};
-    NOTE(recvmmsg(client, &batch, 1, MSG_ERRQUEUE, nullptr));
-    std::array<int, 2> words{};
-    NOTE(syscall(SYS_futex, reinterpret_cast<char*>(words.data()) + 1, FUTEX_WAIT, 0, nullptr));
+    const auto ends = stage.terminal();
+    const auto set_rule = [&](cc_t least, cc_t tenths) {
+      termios settings{};
+      tcgetattr(ends[1], &settings);
+      cfmakeraw(&settings);
+      settings.c_cc[VMIN] = least;
+      settings.c_cc[VTIME] = tenths;
+      tcsetattr(ends[1], TCSANOW, &settings);
+    };
+    std::array<char, 16> data{};
+    set_rule(0, 0);
+    NOTE(read(ends[1], data.data(), data.size()));
+    set_rule(0, 1);
+    NOTE(read(ends[1], data.data(), data.size()));
+    set_rule(10, 0);
+    stage.together([&] { NOTE(read(ends[1], data.data(), 5)); }, writer(ends[0]));
+  });
+}
+
+TEST(FinePrint, PipesEndAndBreakAndKeepSmallWritesWhole) {
+  expect_as_libc([](Stage& stage) {
+    const Scratch scratch;
+    const std::string path = scratch / "unwritten";
+    mkfifo(path.c_str(), S_IRUSR | S_IWUSR);
+    const int unwritten = stage.keep(open(path.c_str(), O_RDONLY | O_NONBLOCK));
+    fcntl(unwritten, F_SETFL, 0);
+    std::string data(PIPE_BUF, '\0');
+    NOTE(read(unwritten, data.data(), 1));
+
+    static std::atomic<int> breaks;
+    const auto earlier = std::signal(SIGPIPE, [](int) { ++breaks; });
+    for (const auto& ends : {stage.pipe(), stage.named_pipe()}) {
+      constexpr int kRecords = 40;
+      constexpr std::size_t kRecordSize = PIPE_BUF - 100;
+      const auto write_records = [&](char letter) {
+        std::string half(kRecordSize / 2, letter);
+        const std::array<iovec, 2> parts{{{half.data(), half.size()}, {half.data(), half.size()}}};
+        for (int record = 0; record < kRecords; ++record) {
+          EXPECT_EQ(writev(ends[1], parts.data(), 2), kRecordSize);
+        }
+      };
+      int whole = 0;
+      stage.together(
+          [&] { stage.together([&] { write_records('a'); }, [&] { write_records('b'); }); },
+          [&] {
+            for (int record = 0; record < 2 * kRecords; ++record) {
+              const std::string text = read_exactly(ends[0], kRecordSize);
+              whole += text == std::string(kRecordSize, text[0]) ? 1 : 0;
+            }
+          });
+      NOTE(whole);
+      NOTE(write(ends[1], data.data(), 0));
+      const std::vector<iovec> too_many(IOV_MAX + 1, {data.data(), 1});
+      NOTE(writev(ends[1], too_many.data(), IOV_MAX + 1));
+      NOTE(read(ends[1], data.data(), 1));
+      stage.close_now(ends[0]);
+      breaks = 0;
+      NOTE(write(ends[1], data.data(), 1));
+      NOTE(breaks.load());
+    }
+    std::signal(SIGPIPE, earlier);
+  });
+}
+
+TEST(FinePrint, PollAndSelectTakeOddSets) {
+  expect_as_libc([](Stage& stage) {
+    const auto ends = stage.sockets();
+    std::array<pollfd, 3> wanted{{{ends[0], POLLIN, 0}, {ends[0], POLLIN, 0}, {ends[0], 0, 0}}};
+    stage.together([&] { NOTE(poll(wanted.data(), 3, -1)); }, writer(ends[1]));
+    const timespec bad{0, -1};
+    NOTE(ppoll(wanted.data(), 3, &bad, nullptr));
+    stage.together([&] { NOTE(poll(&wanted[2], 1, -7)); }, [&] { shutdown(ends[1], SHUT_RDWR); });
+    NOTE(wanted[2].revents);
+
+    // A hang-up is no exceptional condition, though epoll always reports it.
+    fd_set set;
+    FD_ZERO(&set);
+    FD_SET(ends[0], &set);
+    timeval time{0, kIdleMicroseconds};
+    NOTE(is_idle_during([&] { NOTE(select(ends[0] + 1, nullptr, nullptr, &set, &time)); }));
+    FD_SET(ends[0], &set);
+    time = {0, 100'500'000};
+    NOTE(select(ends[0] + 1, &set, nullptr, nullptr, &time));
+    NOTE(time.tv_sec > 10 && time.tv_sec <= 100 && time.tv_usec < 1'000'000);
+    stage.close_now(ends[1]);
+    FD_SET(ends[1], &set);
+    NOTE(select(ends[1] + 1, &set, nullptr, nullptr, nullptr));
+    NOTE(FD_ISSET(ends[1], &set));
+    time = {-1, 0};
+    NOTE(select(0, nullptr, nullptr, nullptr, &time));
   });
 }
 
@@ -81,34 +172,27 @@ TEST(FinePrint, ASignalThatTheMaskLetsInEndsTheWait) {
   });
 }
 
-TEST(FinePrint, LocksRefuseAStrangersUnlockAndAnUnknownClock) {
+TEST(FinePrint, NameLookupsGiveLibcsAnswers) {
   expect_as_libc([](Stage& stage) {
-    pthread_mutex_t mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
-    NOTE(pthread_mutex_lock(&mutex));
-    stage.together([] {}, [&] { NOTE(pthread_mutex_unlock(&mutex)); });
-    NOTE(pthread_mutex_unlock(&mutex));
-    pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
-    const timespec time{};
-    NOTE(pthread_rwlock_clockrdlock(&lock, CLOCK_PROCESS_CPUTIME_ID, &time));
-    NOTE(pthread_rwlock_clockwrlock(&lock, CLOCK_PROCESS_CPUTIME_ID, &time));
-  });
-}
-
-TEST(FinePrint, AWakeOperationReachesTheSecondWord) {
-  expect_as_libc([](Stage& stage) {
-    int first = 0;
-    std::atomic<int> second{0};
-    stage.together(
-        [&] {
-          while (second == 0) {
-            syscall(SYS_futex, &second, FUTEX_WAIT_PRIVATE, 0, nullptr);
-          }
-        },
-        [&] {
-          syscall(SYS_futex, &first, FUTEX_WAKE_OP_PRIVATE, 1, 1, &second,
-                  FUTEX_OP(FUTEX_OP_SET, 1, FUTEX_OP_CMP_EQ, 0));
-        });
-    NOTE(second.load());
+    hostent entry{};
+    hostent* found = nullptr;
+    int error = 0;
+    std::array<char, 1024> buffer{};
+    const in_addr loopback{htonl(INADDR_LOOPBACK)};
+    // The first lookup of a process loads its settings, and may touch errno.
+    gethostbyname_r("localhost", &entry, buffer.data(), buffer.size(), &found, &error);
+    NOTE(gethostbyname_r("localhost", &entry, buffer.data(), 1, &found, &error));
+    NOTE(error);
+    NOTE(gethostbyname2_r("localhost", AF_INET, &entry, buffer.data(), buffer.size(), &found,
+                          &error));
+    NOTE(gethostbyaddr_r(&loopback, sizeof loopback, AF_INET, &entry, buffer.data(), buffer.size(),
+                         &found, &error));
+    NOTE(found == &entry);
+    const sockaddr_in place{AF_INET, 0, loopback, {}};
+    const auto* address = reinterpret_cast<const sockaddr*>(&place);
+    NOTE(getnameinfo(address, sizeof place, buffer.data(), 2, nullptr, 0, 0));
+    addrinfo* addresses = nullptr;
+    NOTE(getaddrinfo(nullptr, nullptr, nullptr, &addresses));
   });
 }
 

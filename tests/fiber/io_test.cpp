@@ -27,23 +27,6 @@
 namespace vt::test {
 namespace {
 
-std::string read_exactly(int fd, std::size_t size) {
-  std::string text(size, '\0');
-  for (std::size_t done = 0; done < size;) {
-    const ssize_t more = read(fd, text.data() + done, size - done);
-    if (more <= 0) {
-      return text.substr(0, done);
-    }
-    done += static_cast<std::size_t>(more);
-  }
-  return text;
-}
-
-void set_timeout(int fd, int option) {
-  const timeval time{0, 5000};
-  setsockopt(fd, SOL_SOCKET, option, &time, sizeof time);
-}
-
 TEST(Io, EveryWayToReadWaitsForData) {
   expect_as_libc([](Stage& stage) {
     std::array<char, 16> data{};
@@ -217,6 +200,9 @@ TEST(Io, PollSelectAndEpoll) {
     NOTE(epoll_wait(epoll, &event, 1, 2));
     woken([&] { NOTE(epoll_wait(epoll, &event, 1, -1)); });
     woken([&] { NOTE(epoll_pwait(epoll, &event, 1, -1, nullptr)); });
+    woken([&] { NOTE(epoll_pwait2(epoll, &event, 1, nullptr, nullptr)); });
+    NOTE(epoll_wait(epoll, &event, 0, -1));
+    NOTE(epoll_wait(busy[0], &event, 1, -1));
 
     pollfd hangup{quiet[0], POLLRDHUP, 0};
     stage.together([&] { NOTE(poll(&hangup, 1, -1)); }, [&] { shutdown(quiet[1], SHUT_WR); });
@@ -266,18 +252,40 @@ INSTANTIATE_TEST_SUITE_P(Carriers, Descriptors, carrier_counts());
 
 TEST_P(Descriptors, ClosingOneWakesItsReaderEvenIfTheNumberIsReused) {
   Stage stage(&scheduler);
-  const auto ends = stage.sockets();
   const auto other = stage.sockets();
   writer(other[1])();
-  scheduler.spawn([&] {
+  const std::array<std::function<void(int)>, 5> ways{
+      [](int fd) { close(fd); }, [](int fd) { close_range(fd, fd, 0); }, closefrom,
+      [&](int fd) { dup2(other[0], fd); }, [&](int fd) { dup3(other[0], fd, O_CLOEXEC); }};
+  for (const auto& way_to_close : ways) {
+    constexpr int kAboveTheRest = 500;
+    const int fd = stage.keep(fcntl(stage.sockets()[0], F_DUPFD, kAboveTheRest));
+    scheduler.spawn([fd] {
+      char byte = 0;
+      EXPECT_EQ(read(fd, &byte, 1), -1);
+      EXPECT_EQ(errno, EBADF);
+    });
+    ASSERT_TRUE(eventually([&] { return scheduler.stats().parked == 1; }));
+    way_to_close(fd);
+    fcntl(other[0], F_DUPFD, fd);
+    scheduler.run([] {});
+    closefrom(fd + 1);
+  }
+}
+
+TEST(Io, ACloseThatFailsOrClosesNothingDisturbsNoReader) {
+  expect_as_libc([](Stage& stage) {
+    const auto ends = stage.sockets();
     char byte = 0;
-    EXPECT_EQ(read(ends[0], &byte, 1), -1);
-    EXPECT_EQ(errno, EBADF);
+    stage.together([&] { NOTE(read(ends[0], &byte, 1)); },
+                   [&] {
+                     dup2(9999, ends[0]);
+                     dup2(ends[0], ends[0]);
+                     dup3(ends[1], ends[0], -1);
+                     close_range(ends[0], ends[0], CLOSE_RANGE_CLOEXEC);
+                     writer(ends[1])();
+                   });
   });
-  ASSERT_TRUE(eventually([&] { return scheduler.stats().parked == 1; }));
-  close(ends[0]);
-  dup2(other[0], ends[0]);
-  scheduler.run([] {});
 }
 
 TEST_P(Descriptors, ManyReadersOfOnePipeEachGetAByte) {

@@ -16,6 +16,7 @@
 #include <vector>
 #include <vt/fiber.hpp>
 
+#include "support/loopback.hpp"
 #include "support/scratch.hpp"
 
 namespace vt::test {
@@ -55,10 +56,23 @@ class Stage {
 
   int keep(int fd) { return opened_.emplace_back(fd); }
 
+  void close_now(int fd) {
+    std::erase(opened_, fd);
+    close(fd);
+  }
+
   std::array<int, 2> sockets(int type = SOCK_STREAM) {
     std::array<int, 2> ends{};
     socketpair(AF_UNIX, type, 0, ends.data());
     return {keep(ends[0]), keep(ends[1])};
+  }
+
+  std::array<int, 2> tcp() {
+    int port = 0;
+    const int listener = keep(bind_free_port(port));
+    listen(listener, 1);
+    const int client = keep(connect_to(port));
+    return {client, keep(accept(listener, nullptr, nullptr))};
   }
 
   std::array<int, 2> pipe(int flags = 0) {
@@ -102,6 +116,37 @@ inline void expect_as_libc(const std::function<void(Stage&)>& scenario) {
 
 inline std::function<void()> writer(int fd, const std::string& text = "hello") {
   return [=] { EXPECT_EQ(write(fd, text.data(), text.size()), std::ssize(text)); };
+}
+
+inline std::string read_exactly(int fd, std::size_t size) {
+  std::string text(size, '\0');
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t more = read(fd, text.data() + done, size - done);
+    if (more <= 0) {
+      return text.substr(0, done);
+    }
+    done += static_cast<std::size_t>(more);
+  }
+  return text;
+}
+
+inline void set_timeout(int fd, int option, long microseconds = 5000) {
+  const timeval time{0, microseconds};
+  setsockopt(fd, SOL_SOCKET, option, &time, sizeof time);
+}
+
+// Whether `wait`, which lasts kIdleMicroseconds, leaves the processor alone for most of that.
+inline constexpr long kIdleMicroseconds = 60'000;
+
+inline bool is_idle_during(const std::function<void()>& wait) {
+  const auto used = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1'000'000 + time.tv_nsec / 1000;
+  };
+  const long before = used();
+  wait();
+  return used() - before < kIdleMicroseconds / 3;
 }
 
 }  // namespace vt::test

@@ -10,6 +10,7 @@
 
 #include "background_thread.hpp"
 #include "dispatcher.hpp"
+#include "uncancellable.hpp"
 
 namespace vt::detail {
 namespace {
@@ -29,6 +30,7 @@ class LoopDispatcher final : public Dispatcher {
 
  private:
   void post(CoroutineWait& wait) noexcept override {
+    const Uncancellable while_posting;
     to_loop_([kept = WaitRef(wait)] { resume(*kept); });
     wait.release();
   }

@@ -28,7 +28,9 @@ int wait_on_fiber(Fiber& fiber, pthread_cond_t* condition, pthread_mutex_t* mute
   Signal signalled(fiber);
   Parking parking(key_of(condition), signalled);
   if (const int error = unlock_mutex(mutex); error != 0) {
-    signalled.abandon();
+    if (signalled.abandon()) {
+      unpark(key_of(condition), 1);  // That signal was somebody else's.
+    }
     return error;
   }
   const bool timed_out = !signalled.wait(next_look) && next_look == deadline;

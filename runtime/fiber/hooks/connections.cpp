@@ -5,15 +5,13 @@
 #include "hooks/descriptors.hpp"
 #include "hooks/errno_result.hpp"
 #include "hooks/libc.hpp"
-#include "hooks/offload.hpp"
-#include "hooks/time.hpp"
+#include "hooks/turn.hpp"
 #include "hooks/who_parks.hpp"
 
 namespace vt::detail::hooks {
 namespace {
 
-// Another thread or process may take the connection first, and the listener's flags are theirs too.
-// So once one is waiting, the accept itself is made on a thread that can afford to block.
+// The listener's flags cannot be changed, even for a moment: other threads and processes use them.
 int accept_on_fiber(Fiber& fiber, int fd, sockaddr* address, socklen_t* size, int flags) {
   const auto as_given = [=] { return VT_LIBC(accept4)(fd, address, size, flags); };
   BlockingCall call(fiber, fd, POLLIN);
@@ -21,19 +19,8 @@ int accept_on_fiber(Fiber& fiber, int fd, sockaddr* address, socklen_t* size, in
   if (!flags_are_valid || !call.may_block() || socket_option(fd, SO_ACCEPTCONN) == 0) {
     return as_given();
   }
-  // One fiber at a time, or every acceptor would take a thread for the same connection.
-  static std::array<std::mutex, 16> turns;
-  for (;;) {
-    if (call.is_ready()) {
-      const std::lock_guard turn(turns[static_cast<std::size_t>(fd) % turns.size()]);
-      if (call.is_ready()) {
-        return offload(fiber, as_given);
-      }
-    }
-    if (const int error = call.wait(); error != 0) {
-      return fail(error);
-    }
-  }
+  return keeping_errno(
+      [&] { return call.repeat([&] { return offload_if_ready(call, as_given); }); });
 }
 
 // A socket that is connecting is not in use by anyone else, so its flags can be changed for a
@@ -47,28 +34,28 @@ int start_connecting(int fd, const sockaddr* address, socklen_t size) {
 }
 
 // Returns an errno.
-int connect_on_fiber(Fiber& fiber, BlockingCall& call, int fd, const sockaddr* address,
-                     socklen_t size) {
-  int error = start_connecting(fd, address, size);
-  // A Unix listener's backlog is full, and nothing tells when it has room.
-  for (Backoff backoff; error == EAGAIN && address->sa_family == AF_UNIX;) {
-    if (has_passed(call.deadline())) {
-      return EAGAIN;
+int connect_on_fiber(BlockingCall& call, const sockaddr* address, socklen_t size) {
+  const auto attempt = [&] { return start_connecting(call.fd(), address, size); };
+  int error = attempt();
+  // A Unix listener's backlog is full.
+  while (error == EAGAIN && address->sa_family == AF_UNIX) {
+    if (const int failure = call.wait(); failure != 0) {
+      return failure;
     }
-    fiber.park(backoff.next(call.deadline()));
-    error = start_connecting(fd, address, size);
+    error = attempt();
   }
   if (error != EINPROGRESS && error != EALREADY) {
     return error;
   }
-  while (!call.is_ready()) {
+  // Asking again collects the outcome, and leaves the socket as a blocking connect would.
+  for (;;) {
+    if (const int outcome = call.is_ready() ? attempt() : EALREADY; outcome != EALREADY) {
+      return outcome == EISCONN ? 0 : outcome;
+    }
     if (const int failure = call.wait(); failure != 0) {
       return failure == EAGAIN ? error : failure;
     }
   }
-  // Asking again collects the outcome, and leaves the socket as a blocking connect would.
-  error = start_connecting(fd, address, size);
-  return error == EISCONN ? 0 : error;
 }
 
 }  // namespace
@@ -92,10 +79,11 @@ VT_HOOK int connect(int fd, const sockaddr* address, socklen_t size) {
   }
   return keeping_errno([&] {
     BlockingCall call(*fiber, fd, POLLOUT);
-    if (!call.may_block()) {
+    // A datagram socket never waits to connect, and others may be using it meanwhile.
+    if (!call.may_block() || socket_option(fd, SO_TYPE) == SOCK_DGRAM) {
       return VT_LIBC(connect)(fd, address, size);
     }
-    const int error = connect_on_fiber(*fiber, call, fd, address, size);
+    const int error = connect_on_fiber(call, address, size);
     return error == 0 ? 0 : fail(error);
   });
 }

@@ -1,6 +1,8 @@
 // Taking a libc lock on a fiber: try it, and while it is busy, park until it is released.
 #pragma once
 
+#include <unistd.h>
+
 #include <cerrno>
 
 #include "hooks/parking_lot.hpp"
@@ -8,15 +10,25 @@
 
 namespace vt::detail::hooks {
 
-// An absolute time from a timed lock's caller. It is looked at only if the lock is busy.
+// An absolute time from a timed wait's caller.
 struct Until {
   clockid_t clock = CLOCK_MONOTONIC;
   const timespec* time = nullptr;  // Null means never.
 
   bool is_valid() const {
-    return time == nullptr || (is_wall_or_steady(clock) && has_valid_fraction(*time));
+    return is_wall_or_steady(clock) && (time == nullptr || has_valid_fraction(*time));
   }
 };
+
+// The id by which glibc knows the owner of a lock. Only for a fiber: a carrier never changes its
+// id, since the child of a fork is not one.
+inline pid_t carrier_id() {
+  constinit static thread_local pid_t id = 0;
+  if (id == 0) {
+    id = gettid();
+  }
+  return id;
+}
 
 // Calls `attempt` until it gives something other than EBUSY, and returns that, or ETIMEDOUT.
 // `shared` says that another process may release the lock, which wakes nobody here.
@@ -37,18 +49,32 @@ int contend(Fiber& fiber, Key key, Until until, bool shared, Attempt attempt) {
       }
       return result;
     }
-    lost_a_turn = released.wait(must_poll ? backoff.next(deadline) : deadline) || lost_a_turn;
+    const bool woken = released.wait(must_poll ? backoff.next(deadline) : deadline);
+    lost_a_turn = lost_a_turn || woken;
     parking.leave();
     if (const int result = attempt(); result != EBUSY) {
       return result;
     }
     if (has_passed(deadline)) {
-      if (must_poll) {
-        unpark(key, 1);  // The next in line has to take over the polling.
+      // The next in line has to take over the polling, which a wake may have been a call to start.
+      if (must_poll || woken) {
+        unpark(key, 1);
       }
       return ETIMEDOUT;
     }
   }
+}
+
+// For an end that only the kernel knows of: asks `is_over` now and then. Returns false if the
+// deadline passes first.
+template <class IsOver>
+bool look_until(Fiber& fiber, Deadline deadline, IsOver is_over) {
+  for (Backoff backoff; !is_over(); fiber.park(backoff.next(deadline))) {
+    if (has_passed(deadline)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace vt::detail::hooks

@@ -2,18 +2,16 @@
 
 #include <fcntl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <forward_list>
 #include <memory_resource>
 
 #include "carrier.hpp"
 #include "crew.hpp"
+#include "hooks/closing.hpp"
 #include "hooks/libc.hpp"
 #include "hooks/parking_lot.hpp"
-#include "hooks/time.hpp"
 
 namespace vt::detail::hooks {
 namespace {
@@ -22,42 +20,40 @@ constexpr std::uint32_t kReadable = POLLIN | POLLRDNORM;
 constexpr std::uint32_t kWritable = POLLOUT | POLLWRNORM;
 constexpr std::uint32_t kRare = POLLPRI | POLLRDBAND | POLLWRBAND | POLLRDHUP;
 
-// The process whose fibers wait. A child of vfork shares its memory, but not its descriptors.
-constinit std::atomic<pid_t> waiting_process{0};
+// A wake or two in vain is usual: somebody else got there first.
+constexpr unsigned kUsuallyInVain = 2;
 
-// One kind of event on one descriptor, watched in the reactor, and for a close.
+// For a descriptor that epoll will not watch.
+constexpr std::chrono::milliseconds kBetweenLooks(10);
+
+// One descriptor, watched for a close and, if there is a reactor, for one kind of event.
 class Watch {
  public:
-  Watch(Reactor& reactor, int fd, std::uint32_t events, Signal& signal)
-      : reactor_(reactor),
-        interest_{.fd = fd, .events = events, .signal = &signal},
+  Watch(Reactor* reactor, int fd, std::uint32_t events, Signal& signal)
+      : interest_{.fd = fd, .events = events, .signal = &signal},
         closing_(key_of_descriptor(fd), signal),
-        in_reactor_(reactor.add(interest_)) {}
+        reactor_(reactor != nullptr && reactor->add(interest_) ? reactor : nullptr) {}
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;
 
   ~Watch() {
-    if (in_reactor_) {
-      reactor_.remove(interest_);
+    if (in_reactor()) {
+      reactor_->remove(interest_);
     }
   }
 
-  bool in_reactor() const { return in_reactor_; }
+  bool in_reactor() const { return reactor_ != nullptr; }
   bool was_closed() { return closing_.leave(); }
 
  private:
-  Reactor& reactor_;
   Reactor::Interest interest_;
   Parking closing_;
-  bool in_reactor_;
+  Reactor* reactor_;
 };
 
-}  // namespace
-
-bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline) {
-  if (waiting_process.load(std::memory_order_relaxed) != fiber.carrier.crew().process()) {
-    waiting_process = fiber.carrier.crew().process();
-  }
+// As Waits::for_any. Without a reactor, readiness does not end the wait.
+bool watch_all(Fiber& fiber, Reactor* reactor, std::span<const pollfd> descriptors,
+               Deadline deadline) {
   Signal signal(fiber);
   std::array<std::byte, 4 * sizeof(Watch)> few;
   std::pmr::monotonic_buffer_resource memory(few.data(), few.size(),
@@ -66,7 +62,7 @@ bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline de
   bool must_poll = false;
   const auto watch = [&](int fd, std::uint32_t events) {
     try {
-      must_poll |= !watches.emplace_front(fiber.carrier.reactor(), fd, events, signal).in_reactor();
+      must_poll |= !watches.emplace_front(reactor, fd, events, signal).in_reactor();
     } catch (const std::bad_alloc&) {
       must_poll = true;
     }
@@ -76,6 +72,7 @@ bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline de
     if (wanted.fd < 0) {
       continue;
     }
+    expect_waiter(fiber.carrier.crew().process(), wanted.fd);
     if ((events & kReadable) != 0) {
       watch(wanted.fd, EPOLLIN);
     }
@@ -86,11 +83,11 @@ bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline de
       watch(wanted.fd, events & kRare);
     }
   }
-
-  constexpr std::chrono::milliseconds kLook(10);
-  signal.wait(must_poll ? std::min(deadline, Clock::now() + kLook) : deadline);
+  signal.wait(must_poll ? std::min(deadline, Clock::now() + kBetweenLooks) : deadline);
   return std::ranges::none_of(watches, &Watch::was_closed);
 }
+
+}  // namespace
 
 int socket_option(int fd, int option) {
   int value = 0;
@@ -99,22 +96,31 @@ int socket_option(int fd, int option) {
   return value;
 }
 
+bool Waits::for_any(std::span<pollfd> descriptors, Deadline deadline) {
+  if (in_vain_++ >= kUsuallyInVain && VT_LIBC(poll)(descriptors.data(), descriptors.size(), 0) > 0)
+      [[unlikely]] {
+    return watch_all(fiber_, nullptr, descriptors, backoff_.next(deadline));
+  }
+  backoff_ = {};
+  return watch_all(fiber_, &fiber_.carrier.reactor(), descriptors, deadline);
+}
+
 bool BlockingCall::may_block() {
-  known_to_block_ = known_to_block_ || (fcntl(wanted_.fd, F_GETFL) & O_NONBLOCK) == 0;
+  known_to_block_ = known_to_block_ || (fcntl(fd(), F_GETFL) & O_NONBLOCK) == 0;
   return known_to_block_;
 }
 
-bool BlockingCall::is_ready() const {
-  pollfd probe = wanted_;
-  return VT_LIBC(poll)(&probe, 1, 0) > 0;
+int BlockingCall::state(short others) const {
+  pollfd probe{fd(), static_cast<short>(events() | others), 0};
+  VT_LIBC(poll)(&probe, 1, 0);
+  return probe.revents;
 }
 
 Deadline BlockingCall::deadline() {
   if (deadline_ == Deadline()) {
     timeval timeout{};
     socklen_t size = sizeof timeout;
-    const int option = wanted_.events == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO;
-    getsockopt(wanted_.fd, SOL_SOCKET, option, &timeout, &size);
+    getsockopt(fd(), SOL_SOCKET, events() == POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, &timeout, &size);
     const timespec time{timeout.tv_sec, timeout.tv_usec * 1000};
     deadline_ = deadline_in(timerisset(&timeout) ? &time : nullptr);
   }
@@ -125,22 +131,11 @@ int BlockingCall::wait() {
   if (!may_block() || has_passed(deadline())) {
     return EAGAIN;
   }
-  return wait_for_any(fiber_, {&wanted_, 1}, deadline()) ? 0 : EBADF;
+  return waits_.for_any({&wanted_, 1}, deadline()) ? 0 : EBADF;
 }
 
-// epoll forgets a closed descriptor in silence, so its waiters are told here: before the number can
-// be reused, and again after, for any that came in between.
-VT_HOOK int close(int fd) {
-  const Key key = key_of_descriptor(fd);
-  const auto tell_waiters = [key](Wake how) {
-    if (may_have_parked(key) && waiting_process == getpid()) {
-      unpark(key, kEveryone, how);
-    }
-  };
-  tell_waiters(Wake::kClosed);
-  const int result = VT_LIBC(close)(fd);
-  tell_waiters(Wake::kFromSignalHandler);
-  return result;
+int BlockingCall::wait_until_ready() {
+  return repeat([this] { return is_ready() ? 0 : fail(EAGAIN); }) == 0 ? 0 : errno;
 }
 
 }  // namespace vt::detail::hooks

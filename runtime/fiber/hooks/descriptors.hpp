@@ -4,40 +4,83 @@
 
 #include <poll.h>
 
+#include <cerrno>
 #include <span>
 
 #include "fiber.hpp"
+#include "hooks/errno_result.hpp"
+#include "hooks/time.hpp"
 
 namespace vt::detail::hooks {
 
-// Parks until one of `descriptors` may be ready, is closed, or the deadline passes. The caller must
-// look again. Returns false if one was closed, since its number may now mean something else.
-bool wait_for_any(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline);
-
 // An integer option at level SOL_SOCKET, or 0 if `fd` is no socket.
 int socket_option(int fd, int option);
+
+// The waits that one call makes, each after a try that found nothing to do.
+//
+// A descriptor can be ready and still of no use to the call: a socket with something in its error
+// queue, or a datagram socket whose addressee is full. Waiting for it would spin, so the call then
+// looks now and then.
+class Waits {
+ public:
+  explicit Waits(Fiber& fiber) : fiber_(fiber) {}
+
+  // Parks until one of `descriptors` may be ready, is closed, or the deadline passes. The caller
+  // must look again. Returns false if one was closed, since its number may now mean something else.
+  bool for_any(std::span<pollfd> descriptors, Deadline deadline);
+
+  void note_progress() { in_vain_ = 0; }
+  Fiber& fiber() const { return fiber_; }
+
+ private:
+  Fiber& fiber_;
+  unsigned in_vain_ = 0;
+  Backoff backoff_;
+};
 
 // The waiting that one blocking call does on one descriptor.
 class BlockingCall {
  public:
   // `events` is POLLIN or POLLOUT.
-  BlockingCall(Fiber& fiber, int fd, short events) : fiber_(fiber), wanted_{fd, events, 0} {}
+  BlockingCall(Fiber& fiber, int fd, short events) : waits_(fiber), wanted_{fd, events, 0} {}
+
+  Fiber& fiber() const { return waits_.fiber(); }
+  int fd() const { return wanted_.fd; }
+  short events() const { return wanted_.events; }
 
   // Whether the descriptor is open, and in blocking mode.
   bool may_block();
 
+  // What poll says now, of the call's own events and of `others`.
+  int state(short others = 0) const;
+
   // Whether the call would go ahead now, or fail.
-  bool is_ready() const;
+  bool is_ready() const { return state() != 0; }
 
-  // When the socket's timeout, if it has one, runs out. It is counted from the first time of
-  // asking.
-  Deadline deadline();
-
-  // Returns 0 when it is worth trying again, or else the errno that the call should fail with.
+  // These return 0 when it is worth trying, or else the errno that the call should fail with. The
+  // socket's timeout, if it has one, is counted from the first wait.
   int wait();
+  int wait_until_ready();
+
+  // Repeats `attempt`, which must not block, for as long as it fails with EAGAIN.
+  template <class Attempt>
+  auto repeat(Attempt attempt) -> decltype(attempt()) {
+    waits_.note_progress();
+    for (;;) {
+      const auto result = attempt();
+      if (result >= 0 || errno != EAGAIN) {
+        return result;
+      }
+      if (const int error = wait(); error != 0) {
+        return fail(error);
+      }
+    }
+  }
 
  private:
-  Fiber& fiber_;
+  Deadline deadline();
+
+  Waits waits_;
   pollfd wanted_;
   bool known_to_block_ = false;
   Deadline deadline_{};

@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 
@@ -28,11 +29,12 @@ struct Call {
   int operation() const { return static_cast<int>(arguments[1]) & FUTEX_CMD_MASK; }
   bool has_flag(int flag) const { return (arguments[1] & flag) != 0; }
   int value() const { return static_cast<int>(arguments[2]); }
-  bool matches_any() const { return static_cast<unsigned>(arguments[5]) == FUTEX_BITSET_MATCH_ANY; }
+  unsigned bitset() const { return static_cast<unsigned>(arguments[5]); }
 
   bool is_wait() const {
-    const bool plain =
-        operation() == FUTEX_WAIT || (operation() == FUTEX_WAIT_BITSET && matches_any());
+    const bool plain = operation() == FUTEX_WAIT
+                           ? !has_flag(FUTEX_CLOCK_REALTIME)
+                           : operation() == FUTEX_WAIT_BITSET && bitset() != 0;
     const bool aligned = arguments[0] % static_cast<long>(sizeof(int)) == 0;
     return plain && aligned && word() != nullptr &&
            (time() == nullptr || is_valid_duration(*time()));
@@ -68,6 +70,17 @@ long wait_on_fiber(Fiber& fiber, const Call& call) {
   }
 }
 
+// Fibers are woken even if threads were, so that neither kind starves the other; a futex's waiter
+// must expect a spurious wake. For the same reason a bitset need not be remembered.
+long wake_fibers_too(const Call& call, long threads) {
+  const int most = std::max(1, call.value());
+  const bool picks =
+      call.operation() == FUTEX_WAKE_BITSET && call.bitset() != FUTEX_BITSET_MATCH_ANY;
+  const Woken fibers =
+      unpark(key_of(call.word()), picks ? kEveryone : most, Wake::kFromSignalHandler);
+  return std::min<long>(most, threads + fibers.count);
+}
+
 }  // namespace
 
 VT_HOOK long syscall(long number, ...) noexcept {
@@ -94,7 +107,7 @@ VT_HOOK long syscall(long number, ...) noexcept {
   switch (call.operation()) {
     case FUTEX_WAKE:
     case FUTEX_WAKE_BITSET:
-      return result + unpark(key_of(call.word()), call.value(), Wake::kFromSignalHandler).count;
+      return wake_fibers_too(call, result);
     case FUTEX_WAKE_OP:
       unpark(key_of(call.second_word()), kEveryone, Wake::kFromSignalHandler);
       [[fallthrough]];

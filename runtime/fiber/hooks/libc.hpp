@@ -3,18 +3,27 @@
 // This header reaches the functions that they replace.
 #pragma once
 
+#include <features.h>
+
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <vt/woven.hpp>
+
+#if __GLIBC_PREREQ(2, 35)
+#define VT_EPOLL_PWAIT2(X) X(epoll_pwait2)
+#else
+#define VT_EPOLL_PWAIT2(X)
+#endif
 
 // clang-format off
 #define VT_HOOKED_FUNCTIONS(X)                                                                     \
   X(read) X(readv) X(recv) X(recvfrom) X(recvmsg) X(recvmmsg)                                      \
   X(write) X(writev) X(send) X(sendto) X(sendmsg) X(sendmmsg) X(sendfile) X(sendfile64)            \
   X(__read_chk) X(__recv_chk) X(__recvfrom_chk) X(__poll_chk) X(__ppoll_chk)                       \
-  X(accept) X(accept4) X(connect) X(close) X(setsockopt)                                           \
-  X(poll) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait)                               \
+  X(accept) X(accept4) X(connect) X(setsockopt)                                                    \
+  X(close) X(close_range) X(closefrom) X(dup2) X(dup3)                                             \
+  X(poll) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait) VT_EPOLL_PWAIT2(X)            \
   X(sleep) X(usleep) X(nanosleep) X(clock_nanosleep) X(sched_yield)                                \
   X(getaddrinfo) X(getnameinfo) X(gethostbyname_r) X(gethostbyname2_r) X(gethostbyaddr_r)          \
   X(pthread_mutex_lock) X(pthread_mutex_trylock) X(pthread_mutex_timedlock)                        \
@@ -25,7 +34,8 @@
   X(pthread_rwlock_wrlock) X(pthread_rwlock_timedwrlock) X(pthread_rwlock_clockwrlock)             \
   X(pthread_rwlock_tryrdlock) X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock)                 \
   X(sem_wait) X(sem_timedwait) X(sem_clockwait) X(sem_post)                                        \
-  X(pthread_once) X(pthread_join) X(syscall)
+  X(pthread_once) X(pthread_join) X(pthread_timedjoin_np) X(pthread_clockjoin_np)                  \
+  X(wait) X(waitpid) X(waitid) X(flock) X(syscall)
 
 // The function that the hook of this name replaces.
 #define VT_LIBC(name) \

@@ -2,8 +2,9 @@
 // them.
 #include "hooks/mutex.hpp"
 
-#include <unistd.h>
+#include <linux/futex.h>
 
+#include <climits>
 #include <cstdint>
 #include <cstring>
 
@@ -19,6 +20,9 @@ constexpr int kTypeMask = 3;
 constexpr int kRobustBit = 16;
 constexpr int kSharedBit = 128;
 
+// Of __owner: from this value up, the owner of a robust mutex has died.
+constexpr int kOwnerDied = INT_MAX - 1;
+
 // Looks are far apart, since each takes the cache line from a holder that is about to need it.
 constexpr int kLooks = 3;
 constexpr int kPausesBetweenLooks = 48;
@@ -27,9 +31,15 @@ int kind_of(const pthread_mutex_t* mutex) {
   return __atomic_load_n(&mutex->__data.__kind, __ATOMIC_RELAXED);
 }
 
-// glibc knows which thread owns a recursive or error-checking mutex, but a thread has many fibers.
-// Which one is kept in four bytes that only the other types use. Stacks are far enough apart for
-// that to tell them apart.
+// Recursive, error-checking and robust mutexes do.
+bool checks_its_owner(const pthread_mutex_t* mutex) {
+  const int kind = kind_of(mutex) & (kTypeMask | kRobustBit);
+  return kind != PTHREAD_MUTEX_NORMAL && kind != PTHREAD_MUTEX_ADAPTIVE_NP;
+}
+
+// glibc knows which thread owns such a mutex, but a thread has many fibers. Which one is kept in
+// four bytes that only the other types use. Stacks are far enough apart for that to tell them
+// apart.
 std::uint32_t tag_of(const Fiber& fiber) {
   return static_cast<std::uint32_t>(key_of(&fiber) >> 16);
 }
@@ -48,30 +58,34 @@ bool is_tagged_by(pthread_mutex_t* mutex, const Fiber& fiber) {
   return tag_in(mutex) == tag_of(fiber);
 }
 
+int owner_of(const pthread_mutex_t* mutex) {
+  return __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED);
+}
+
 bool is_held_by_this_thread(const pthread_mutex_t* mutex) {
-  // Carriers never change their id: the child of a fork is not one.
-  constinit static thread_local pid_t self = 0;
-  if (self == 0) {
-    self = gettid();
-  }
-  return __atomic_load_n(&mutex->__data.__owner, __ATOMIC_RELAXED) == self;
+  const int word = __atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED);
+  const bool robust = (kind_of(mutex) & kRobustBit) != 0;
+  return (robust ? word & FUTEX_TID_MASK : owner_of(mutex)) == carrier_id();
 }
 
 [[gnu::noinline]] int try_lock_and_tag(Fiber& fiber, pthread_mutex_t* mutex) {
   if (is_held_by_this_thread(mutex) && !is_tagged_by(mutex, fiber)) {
     return EBUSY;
   }
-  const int result = VT_LIBC(pthread_mutex_trylock)(mutex);
+  // glibc's trylock leaves a mutex that cannot be recovered locked, so the next caller would hang.
+  const int result = owner_of(mutex) >= kOwnerDied
+                         ? VT_LIBC(pthread_mutex_timedlock)(mutex, &kNoTime)
+                         : VT_LIBC(pthread_mutex_trylock)(mutex);
   if (result == 0 || result == EOWNERDEAD) {
     const std::uint32_t tag = tag_of(fiber);
     std::memcpy(tag_place(mutex), &tag, sizeof tag);
   }
-  return result == EDEADLK ? EBUSY : result;  // A robust error-checking mutex says the former.
+  // A robust error-checking mutex tells its owner EDEADLK.
+  return result == EDEADLK || result == ETIMEDOUT ? EBUSY : result;
 }
 
 inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
-  const int type = kind_of(mutex) & kTypeMask;
-  if (type == PTHREAD_MUTEX_RECURSIVE || type == PTHREAD_MUTEX_ERRORCHECK) [[unlikely]] {
+  if (checks_its_owner(mutex)) [[unlikely]] {
     return try_lock_and_tag(fiber, mutex);
   }
   return VT_LIBC(pthread_mutex_trylock)(mutex);
@@ -97,7 +111,7 @@ inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
                  [&] { return try_lock(fiber, mutex); });
 }
 
-// Before an error-checking mutex is unlocked. Returns false if a sibling fiber holds it.
+// Before a mutex that checks its owner is unlocked. Returns false if a sibling fiber holds it.
 [[gnu::noinline]] bool give_up_ownership(pthread_mutex_t* mutex) {
   const Fiber* fiber = current_fiber;
   if (fiber == nullptr || !is_held_by_this_thread(mutex)) {
@@ -106,13 +120,14 @@ inline int try_lock(Fiber& fiber, pthread_mutex_t* mutex) {
   if (tag_in(mutex) != 0 && !is_tagged_by(mutex, *fiber)) {
     return false;
   }
-  std::memset(tag_place(mutex), 0, sizeof(std::uint32_t));
+  if (mutex->__data.__count <= 1) {
+    std::memset(tag_place(mutex), 0, sizeof(std::uint32_t));
+  }
   return true;
 }
 
 inline int unlock_if_owner(pthread_mutex_t* mutex) {
-  if ((kind_of(mutex) & kTypeMask) == PTHREAD_MUTEX_ERRORCHECK && !give_up_ownership(mutex))
-      [[unlikely]] {
+  if (checks_its_owner(mutex) && !give_up_ownership(mutex)) [[unlikely]] {
     return EPERM;
   }
   return VT_LIBC(pthread_mutex_unlock)(mutex);

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <cerrno>
-#include <system_error>
+#include <exception>
 
 #include "crew.hpp"
 
 namespace vt::detail::hooks {
 
 // Makes a libc call that has no non-blocking form on another thread, while the fiber parks. Returns
-// its result and its errno. If no thread can be had, the call is made here.
+// its result and its errno. If no thread can be had, the call is made here. The threads are few, so
+// nothing that waits on a peer for as long as the peer likes belongs here.
 template <class Call>
 auto offload(Fiber& fiber, Call call) {
   decltype(call()) result{};

@@ -21,21 +21,20 @@
 namespace vt::detail::hooks {
 namespace {
 
-constexpr timespec kNoTime{};
 constexpr std::chrono::milliseconds kBetweenLooksForSignals(20);
 
 template <class Ask>
-int ask_until(Fiber& fiber, std::span<const pollfd> descriptors, Deadline deadline,
-              const sigset_t* mask, Ask ask) {
+int ask_until(Fiber& fiber, std::span<pollfd> descriptors, Deadline deadline, const sigset_t* mask,
+              Ask ask) {
   return keeping_errno([&] {
-    for (;;) {
+    for (Waits waits(fiber);;) {
       const int ready = ask();
       if (ready != 0 || has_passed(deadline)) {
         return ready;
       }
-      wait_for_any(
-          fiber, descriptors,
-          mask == nullptr ? deadline : std::min(deadline, Clock::now() + kBetweenLooksForSignals));
+      waits.for_any(descriptors, mask == nullptr
+                                     ? deadline
+                                     : std::min(deadline, Clock::now() + kBetweenLooksForSignals));
     }
   });
 }
@@ -83,7 +82,7 @@ class Selection {
     }
   }
 
-  std::span<const pollfd> wanted() const { return wanted_; }
+  std::span<pollfd> wanted() { return wanted_; }
 
   void restore() {
     for (const pollfd& each : wanted_) {
@@ -110,18 +109,22 @@ class Selection {
 
 int select_on_fiber(Fiber& fiber, int count, std::array<fd_set*, 3> sets, Deadline deadline,
                     const sigset_t* mask) {
-  count = bits_that_select_reads(count);
-  Selection selection(count, sets);
-  return ask_until(fiber, selection.wanted(), deadline, mask, [&] {
-    selection.restore();
-    return VT_LIBC(pselect)(count, sets[0], sets[1], sets[2], &kNoTime, mask);
-  });
+  try {
+    count = keeping_errno([count] { return bits_that_select_reads(count); });
+    Selection selection(count, sets);
+    return ask_until(fiber, selection.wanted(), deadline, mask, [&] {
+      selection.restore();
+      return VT_LIBC(pselect)(count, sets[0], sets[1], sets[2], &kNoTime, mask);
+    });
+  } catch (const std::bad_alloc&) {
+    return fail(ENOMEM);
+  }
 }
 
-int epoll_on_fiber(Fiber& fiber, int fd, epoll_event* events, int count, int timeout,
+int epoll_on_fiber(Fiber& fiber, int fd, epoll_event* events, int count, Deadline deadline,
                    const sigset_t* mask) {
-  const pollfd wanted{fd, POLLIN, 0};
-  return ask_until(fiber, {&wanted, 1}, deadline_in_milliseconds(timeout), mask, [=] {
+  pollfd wanted{fd, POLLIN, 0};
+  return ask_until(fiber, {&wanted, 1}, deadline, mask, [=] {
     const int ready = VT_LIBC(epoll_wait)(fd, events, count, 0);
     // With no time to wait, epoll_pwait would not look for signals.
     return ready != 0 || mask == nullptr ? ready : VT_LIBC(ppoll)(nullptr, 0, &kNoTime, mask);
@@ -179,8 +182,8 @@ VT_HOOK int select(int count, fd_set* readable, fd_set* writable, fd_set* except
   const int ready =
       select_on_fiber(*fiber, count, {readable, writable, exceptional}, deadline, nullptr);
   if (deadline != kNever) {
-    const long left = std::max(0L, (deadline - Clock::now()).count() / 1000);
-    *timeout = {left / 1'000'000, left % 1'000'000};
+    const timespec left = time_left(deadline);
+    *timeout = {left.tv_sec, left.tv_nsec / 1000};
   }
   return ready;
 }
@@ -197,14 +200,25 @@ VT_HOOK int pselect(int count, fd_set* readable, fd_set* writable, fd_set* excep
 VT_HOOK int epoll_wait(int fd, epoll_event* events, int count, int timeout) {
   Fiber* fiber = parkable_fiber();
   return fiber != nullptr && timeout != 0
-             ? epoll_on_fiber(*fiber, fd, events, count, timeout, nullptr)
+             ? epoll_on_fiber(*fiber, fd, events, count, deadline_in_milliseconds(timeout), nullptr)
              : VT_LIBC(epoll_wait)(fd, events, count, timeout);
 }
 
 VT_HOOK int epoll_pwait(int fd, epoll_event* events, int count, int timeout, const sigset_t* mask) {
   Fiber* fiber = parkable_fiber();
-  return fiber != nullptr && timeout != 0 ? epoll_on_fiber(*fiber, fd, events, count, timeout, mask)
-                                          : VT_LIBC(epoll_pwait)(fd, events, count, timeout, mask);
+  return fiber != nullptr && timeout != 0
+             ? epoll_on_fiber(*fiber, fd, events, count, deadline_in_milliseconds(timeout), mask)
+             : VT_LIBC(epoll_pwait)(fd, events, count, timeout, mask);
 }
+
+#if __GLIBC_PREREQ(2, 35)
+VT_HOOK int epoll_pwait2(int fd, epoll_event* events, int count, const timespec* timeout,
+                         const sigset_t* mask) {
+  Fiber* fiber = parkable_fiber();
+  return fiber != nullptr && is_a_wait(timeout)
+             ? epoll_on_fiber(*fiber, fd, events, count, deadline_in(timeout), mask)
+             : VT_LIBC(epoll_pwait2)(fd, events, count, timeout, mask);
+}
+#endif
 
 }  // namespace vt::detail::hooks

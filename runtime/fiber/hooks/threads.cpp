@@ -1,5 +1,4 @@
 // Waiting for another thread: pthread_once (std::call_once) and pthread_join (std::async's future).
-#include <dlfcn.h>
 #include <pthread.h>
 
 #include <mutex>
@@ -44,10 +43,15 @@ void wait_for_initialiser(Fiber& fiber, pthread_once_t* once) {
   std::__once_call = call;
 }
 
-// Never through a sanitizer that lies above the hooks, which would see the thread joined twice.
-int try_join(pthread_t thread, void** result) {
-  void* next = dlsym(VTLIMIT_STATIC != 0 ? RTLD_DEFAULT : RTLD_NEXT, "pthread_tryjoin_np");
-  return reinterpret_cast<decltype(&pthread_tryjoin_np)>(next)(thread, result);
+// Only the kernel announces the end of a thread. pthread_tryjoin_np would not do for the looks: of
+// a thread that cannot be joined, it says only that it is busy.
+int join_on_fiber(Fiber& fiber, pthread_t thread, void** result, Until until) {
+  int error = 0;
+  look_until(fiber, deadline_at(until.clock, until.time), [&] {
+    error = VT_LIBC(pthread_timedjoin_np)(thread, result, &kNoTime);
+    return error != ETIMEDOUT;
+  });
+  return error;
 }
 
 }  // namespace
@@ -64,17 +68,26 @@ VT_HOOK int pthread_once(pthread_once_t* once, void (*initialise)()) {
   return VT_LIBC(pthread_once)(once, initialise);
 }
 
-// Only the kernel announces the end of a thread, so a fiber has to poll.
 VT_HOOK int pthread_join(pthread_t thread, void** result) {
   Fiber* fiber = parkable_fiber();
-  if (fiber == nullptr || pthread_equal(thread, pthread_self()) != 0) {
-    return VT_LIBC(pthread_join)(thread, result);
-  }
-  for (Backoff backoff;; fiber->park(backoff.next(kNever))) {
-    if (const int error = try_join(thread, result); error != EBUSY) {
-      return error;
-    }
-  }
+  return fiber != nullptr ? join_on_fiber(*fiber, thread, result, {})
+                          : VT_LIBC(pthread_join)(thread, result);
+}
+
+VT_HOOK int pthread_timedjoin_np(pthread_t thread, void** result, const timespec* time) {
+  Fiber* fiber = parkable_fiber();
+  const Until until{CLOCK_REALTIME, time};
+  return fiber != nullptr && until.is_valid() ? join_on_fiber(*fiber, thread, result, until)
+                                              : VT_LIBC(pthread_timedjoin_np)(thread, result, time);
+}
+
+VT_HOOK int pthread_clockjoin_np(pthread_t thread, void** result, clockid_t clock,
+                                 const timespec* time) {
+  Fiber* fiber = parkable_fiber();
+  const Until until{clock, time};
+  return fiber != nullptr && until.is_valid()
+             ? join_on_fiber(*fiber, thread, result, until)
+             : VT_LIBC(pthread_clockjoin_np)(thread, result, clock, time);
 }
 
 }  // namespace vt::detail::hooks

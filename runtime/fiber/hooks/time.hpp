@@ -12,6 +12,9 @@ namespace vt::detail::hooks {
 
 inline constexpr long long kNanosecondsPerSecond = 1'000'000'000;
 
+// As a timeout or as a time, it asks for no wait.
+inline constexpr timespec kNoTime{};
+
 inline bool has_valid_fraction(const timespec& time) {
   return time.tv_nsec >= 0 && time.tv_nsec < kNanosecondsPerSecond;
 }
@@ -57,6 +60,11 @@ inline Deadline deadline_at(clockid_t clock, const timespec* time) {
 
 inline bool has_passed(Deadline deadline) {
   return deadline != kNever && Clock::now() >= deadline;
+}
+
+inline timespec time_left(Deadline deadline) {
+  const long long left = std::max(Clock::duration::zero(), deadline - Clock::now()).count();
+  return {left / kNanosecondsPerSecond, left % kNanosecondsPerSecond};
 }
 
 // For a wait whose end nobody will announce, such as one on another process: when to look again.

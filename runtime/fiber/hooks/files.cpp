@@ -1,0 +1,176 @@
+// Most descriptors that block are sockets, so each is first tried as one. The next try is with
+// RWF_NOWAIT. Terminals, named pipes, and all pipes before Linux 6.4, refuse that, and are asked
+// whether they are ready.
+#include "hooks/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "hooks/libc.hpp"
+#include "hooks/sockets.hpp"
+#include "hooks/transfer.hpp"
+#include "hooks/turn.hpp"
+
+namespace vt::detail::hooks {
+namespace {
+
+// Files are never "ready" or not: reading one takes as long as it takes.
+bool can_be_polled(mode_t type) {
+  return type != S_IFREG && type != S_IFDIR && type != S_IFBLK;
+}
+
+// Whether a read ends on a timer or a count of bytes, of which poll knows nothing.
+bool is_terminal_with_own_rule(int fd) {
+  termios settings{};
+  return tcgetattr(fd, &settings) == 0 && (settings.c_lflag & ICANON) == 0 &&
+         settings.c_cc[VMIN] != 1;
+}
+
+ssize_t try_read(BlockingCall& call, mode_t type, Parts parts) {
+  const int fd = call.fd();
+  const auto count = static_cast<int>(parts.size());
+  const ssize_t result = preadv2(fd, parts.data(), count, -1, RWF_NOWAIT);
+  if (result >= 0 || errno != EOPNOTSUPP) {
+    return result;
+  }
+  const auto as_given = [&] { return VT_LIBC(readv)(fd, parts.data(), count); };
+  if (!call.may_block()) {
+    return as_given();
+  }
+  // A named pipe that has never had a writer is at its end, though poll does not say so.
+  if (type == S_IFIFO && !call.is_ready() && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+    const ssize_t spliced = vmsplice(fd, parts.data(), parts.size(), SPLICE_F_NONBLOCK);
+    return spliced >= 0 ? spliced : fail(EAGAIN);
+  }
+  return type == S_IFCHR && is_terminal_with_own_rule(fd) ? offload(call.fiber(), as_given)
+                                                          : offload_if_ready(call, as_given);
+}
+
+// The unwinder marks the frame that a signal interrupted.
+bool is_in_signal_handler() {
+  int interrupted = 0;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* found) {
+        _Unwind_GetIPInfo(frame, static_cast<int*>(found));
+        return *static_cast<int*>(found) != 0 ? _URC_NORMAL_STOP : _URC_NO_REASON;
+      },
+      &interrupted);
+  return interrupted != 0;
+}
+
+ssize_t try_write(BlockingCall& call, mode_t type, Parts parts) {
+  const int fd = call.fd();
+  const auto count = static_cast<int>(parts.size());
+  const ssize_t result = pwritev2(fd, parts.data(), count, -1, RWF_NOWAIT);
+  if (result >= 0 || errno != EOPNOTSUPP) {
+    return result;
+  }
+  const auto as_given = [&] { return VT_LIBC(writev)(fd, parts.data(), count); };
+  if (!call.may_block()) {
+    return as_given();
+  }
+  // A terminal that is ready promises room for one byte. A signal handler cannot use a helper.
+  if (type == S_IFCHR && isatty(fd) != 0) {
+    return is_in_signal_handler() ? as_given() : offload_if_ready(call, as_given);
+  }
+  if (!call.is_ready()) {
+    return fail(EAGAIN);
+  }
+  // A pipe that is ready has room for PIPE_BUF bytes, and no promise of more.
+  if (type != S_IFIFO || size_of(parts) <= PIPE_BUF) {
+    return as_given();
+  }
+  const iovec first = *std::ranges::find_if(parts, &iovec::iov_len);
+  return VT_LIBC(write)(fd, first.iov_base, std::min<std::size_t>(first.iov_len, PIPE_BUF));
+}
+
+// `as_socket` and `as_given` make the caller's own call: the first on a socket, and the second in
+// libc. `as_device` takes the descriptor's type.
+template <class AsSocket, class AsGiven, class AsDevice>
+ssize_t by_type(int fd, AsSocket as_socket, AsGiven as_given, AsDevice as_device) {
+  return keeping_errno([&] {
+    const ssize_t result = as_socket();
+    if (result >= 0 || errno != ENOTSOCK) [[likely]] {
+      return result;
+    }
+    const mode_t type = type_of(fd);
+    return can_be_polled(type) ? as_device(type) : as_given();
+  });
+}
+
+ssize_t read_device(Fiber& fiber, int fd, mode_t type, Parts parts) {
+  BlockingCall call(fiber, fd, POLLIN);
+  return call.repeat([&] { return try_read(call, type, parts); });
+}
+
+ssize_t write_device(Fiber& fiber, int fd, mode_t type, Parts parts) {
+  BlockingCall call(fiber, fd, POLLOUT);
+  const auto attempt = [&](Parts rest) { return try_write(call, type, rest); };
+  return carry_on(call, parts, call.repeat([&] { return attempt(parts); }), kAll, attempt);
+}
+
+// Empty if the call is invalid or moves nothing. Either way it does not wait.
+Parts parts_to_move(const iovec* parts, int count) {
+  if (parts == nullptr || count < 0 || count > IOV_MAX) {
+    return {};
+  }
+  const Parts all(parts, static_cast<std::size_t>(count));
+  return size_of(all) != 0 ? all : Parts();
+}
+
+}  // namespace
+
+mode_t type_of(int fd) {
+  struct stat status{};
+  return fstat(fd, &status) == 0 ? status.st_mode & S_IFMT : 0;
+}
+
+ssize_t read_buffer(Fiber& fiber, int fd, void* buffer, size_t size) {
+  const iovec part{buffer, size};
+  return by_type(
+      fd, [&] { return receive_from(fiber, fd, part, 0); },
+      [&] { return VT_LIBC(read)(fd, buffer, size); },
+      [&](mode_t type) { return read_device(fiber, fd, type, {&part, 1}); });
+}
+
+ssize_t read_parts(Fiber& fiber, int fd, const iovec* parts, int count) {
+  const auto as_given = [&] { return VT_LIBC(readv)(fd, parts, count); };
+  const Parts all = parts_to_move(parts, count);
+  if (all.empty()) {
+    return as_given();
+  }
+  msghdr message = message_of(all);
+  return by_type(
+      fd, [&] { return receive_message(fiber, fd, message, 0); }, as_given,
+      [&](mode_t type) { return read_device(fiber, fd, type, all); });
+}
+
+// An empty write is an empty datagram, which may have to wait for room.
+ssize_t write_buffer(Fiber& fiber, int fd, const void* buffer, size_t size) {
+  const auto as_given = [&] { return VT_LIBC(write)(fd, buffer, size); };
+  const iovec part{const_cast<void*>(buffer), size};
+  return by_type(
+      fd, [&] { return send_to(fiber, fd, buffer, size, 0); }, as_given,
+      [&](mode_t type) {
+        return size != 0 ? write_device(fiber, fd, type, {&part, 1}) : as_given();
+      });
+}
+
+ssize_t write_parts(Fiber& fiber, int fd, const iovec* parts, int count) {
+  const auto as_given = [&] { return VT_LIBC(writev)(fd, parts, count); };
+  const Parts all = parts_to_move(parts, count);
+  if (all.empty()) {
+    return as_given();
+  }
+  return by_type(
+      fd, [&] { return send_message(fiber, fd, message_of(all), 0); }, as_given,
+      [&](mode_t type) { return write_device(fiber, fd, type, all); });
+}
+
+}  // namespace vt::detail::hooks
