@@ -1,5 +1,8 @@
-// GET /configfiles/json/APP/CLUSTER/NAMESPACE gives a flat map of strings, in every release of
-// Apollo. A namespace that is not of the properties format has its whole text under "content".
+// GET /configfiles/json/APP/CLUSTER/NAMESPACE gives a flat map of strings, from the server's cache.
+// A namespace that is not of the properties format has its whole text under "content".
+//
+// Older releases ignore a label there, so with one we ask /configs/APP/CLUSTER/NAMESPACE, which has
+// the same map under "configurations".
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 
@@ -30,11 +33,15 @@ std::string hmac_sha1_base64(const std::string& secret, const std::string& messa
 class ApolloSource final : public Source {
  public:
   ApolloSource(Apollo apollo, const WatchOptions& options)
-      : apollo_(std::move(apollo)),
-        http_(apollo_.url, options),
-        target_(http_.base_path() + "/configfiles/json/" + url_encode(apollo_.app_id) + "/" +
-                url_encode(apollo_.cluster) + "/" + url_encode(apollo_.namespace_name) +
-                (apollo_.label.empty() ? "" : "?label=" + url_encode(apollo_.label))) {}
+      : apollo_(std::move(apollo)), http_(apollo_.url, options) {
+    require(apollo_.secret.empty() || !http_.has_basic_authentication(),
+            "a secret and a user in url both need the Authorization header; give only one");
+    const std::string place = url_encode(apollo_.app_id) + "/" + url_encode(apollo_.cluster) + "/" +
+                              url_encode(apollo_.namespace_name);
+    target_ = http_.base_path() +
+              (apollo_.label.empty() ? "/configfiles/json/" + place
+                                     : "/configs/" + place + "?label=" + url_encode(apollo_.label));
+  }
 
   std::string name() const override {
     return "apollo " + http_.origin() + " " + apollo_.app_id + "/" + apollo_.cluster + "/" +
@@ -45,7 +52,10 @@ class ApolloSource final : public Source {
     const HttpReply reply = http_.send({.target = target_, .headers = sign()}, stop);
     reply.expect_ok("no such namespace has been released",
                     "the access key is wrong or missing, or this machine's clock is off");
-    std::optional<std::string> text = JsonReply(reply.body).text({apollo_.key});
+    const JsonReply json(reply.body);
+    std::optional<std::string> text = apollo_.label.empty()
+                                          ? json.text({apollo_.key})
+                                          : json.text({"configurations", apollo_.key});
     if (!text) {
       throw std::runtime_error("the reply has no property '" + apollo_.key + "'");
     }

@@ -1,5 +1,6 @@
 #include <utility>
 #include <vt/config.hpp>
+#include <vt/detail/component_thread.hpp>
 
 #include "source.hpp"
 #include "watcher.hpp"
@@ -32,7 +33,7 @@ ConfigWatch start(std::unique_ptr<config::Source> source, const WatchOptions& op
     config::require(duration >= 1ms && duration <= 24h,
                     "interval, timeout and settle must each be from 1 ms to 24 h");
   }
-  return ConfigWatch(std::make_shared<config::Watcher>(std::move(source), interval));
+  return ConfigWatch(detail::make_thread_owner<config::Watcher>(std::move(source), interval));
 }
 
 }  // namespace

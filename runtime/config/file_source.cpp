@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <system_error>
 #include <utility>
+#include <vt/detail/component_thread.hpp>
 
 #include "settings_parser.hpp"
 #include "source.hpp"
@@ -60,7 +61,7 @@ class FileSource final : public Source {
     Snapshot seen = take_snapshot(file_);
     std::chrono::nanoseconds quiet = settled_ ? settle_ : settle_at_start();
     while (seen != settled_) {
-      const bool stopped = !pause_for(std::exchange(quiet, settle_), stop);
+      const bool stopped = !detail::pause_for(std::exchange(quiet, settle_), stop);
       // Asked first: a writer could finish between a snapshot and a later question.
       const bool open = writes_.is_being_written();
       Snapshot again = take_snapshot(file_);
@@ -99,7 +100,7 @@ class FileSource final : public Source {
 
 std::unique_ptr<Source> make_source(const fs::path& file, const WatchOptions& options) {
   require(!file.empty(), "the path is empty");
-  require(!file.native().starts_with("http://") && !file.native().starts_with("https://"),
+  require(file.native().find("://") == std::string::npos,
           "a URL is not a file; pass a vt::Nacos, vt::Apollo or vt::Consul");
   return std::make_unique<FileSource>(file, options);
 }

@@ -12,6 +12,8 @@
 
 namespace vt::config {
 
+using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
+
 // Percent-encodes one segment of a path, or one value of a query or form.
 std::string url_encode(std::string_view text);
 
@@ -46,15 +48,20 @@ class HttpClient {
   // The path of the URL, without a final slash.
   const std::string& base_path() const { return base_path_; }
 
-  // Throws if there is no whole reply of at most 1 MiB in time.
+  // Whether the URL has a user or a password. A request's own Authorization would replace them.
+  bool has_basic_authentication() const { return has_basic_authentication_; }
+
+  // Throws if there is no whole reply of at most 2 MiB in time.
   HttpReply send(const HttpRequest& request, const std::stop_token& stop);
 
  private:
   void configure(CURLU* url, const WatchOptions& options);
+  void configure_tls(const WatchOptions& options);
   CURLcode perform(const std::stop_token& stop);
 
   std::string origin_;
   std::string base_path_;
+  bool has_basic_authentication_ = false;
   std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{nullptr, curl_multi_cleanup};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{nullptr, curl_easy_cleanup};
 };

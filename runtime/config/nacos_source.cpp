@@ -46,7 +46,10 @@ class NacosSource final : public Source {
         http_(nacos_.url, options),
         root_(http_.base_path().empty() ? "/nacos" : http_.base_path()),
         read_api_(nacos_.api == Api::v1 ? Api::v1 : Api::v3),
-        login_api_(read_api_) {}
+        login_api_(read_api_) {
+    require(nacos_.username.empty() || !http_.has_basic_authentication(),
+            "a username and a user in url both need the Authorization header; give only one");
+  }
 
   std::string name() const override {
     return "nacos " + http_.origin() + " " +
@@ -68,6 +71,9 @@ class NacosSource final : public Source {
     }
     if (reply.status == 410) {
       throw std::runtime_error("HTTP 410: this server has dropped the API; use Nacos::Api::v3");
+    }
+    if (reply.is_refusal() && !login_failure_.empty()) {
+      throw std::runtime_error(login_failure_);
     }
     reply.expect_ok(kNotFound, has_account ? "this user may not read the text"
                                            : "the server wants a username and a password");
@@ -114,18 +120,22 @@ class NacosSource final : public Source {
     return second;
   }
 
+  // A login that fails is no fault yet: the old token may still serve, or the server want none.
   void log_in(const std::stop_token& stop) {
     renew_at_ = Clock::time_point::min();
     const HttpReply reply = send(login_api_, &NacosSource::login_request, stop);
     if (reply.status != 200) {
-      throw std::runtime_error("HTTP " + std::to_string(reply.status) + ": the login failed" +
-                               (reply.is_refusal() ? "; check the username and password" : ""));
+      login_failure_ = "HTTP " + std::to_string(reply.status) + ": the login failed" +
+                       (reply.is_refusal() ? "; check the username and password" : "");
+      return;
     }
     const JsonReply json(reply.body);
     const std::string token = json.text({"accessToken"}).value_or("");
     if (token.empty() || !is_header_safe(token)) {
-      throw std::runtime_error("the reply to the login has no usable accessToken");
+      login_failure_ = "the reply to the login has no usable accessToken";
+      return;
     }
+    login_failure_.clear();
     token_ = token;
     const std::int64_t seconds = json.number({"tokenTtl"}).value_or(kUsualTokenSeconds);
     const std::chrono::milliseconds life =
@@ -139,6 +149,7 @@ class NacosSource final : public Source {
   Api read_api_;
   Api login_api_;
   std::string token_;
+  std::string login_failure_;  // Empty if the latest login gave a token.
   Clock::time_point renew_at_ = Clock::time_point::min();
 };
 

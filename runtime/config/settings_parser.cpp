@@ -1,11 +1,11 @@
 #include "settings_parser.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <limits>
 #include <sstream>
 #include <utility>
+
+#include "toml_text.hpp"
 
 namespace vt::config {
 namespace {
@@ -13,58 +13,26 @@ namespace {
 constexpr std::int64_t kFormatVersion = 1;
 constexpr std::string_view kEndLine = "# end";
 constexpr std::string_view kBlank = " \t\r\n";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-// toml++ recurses once for each part of a dotted key, with no bound of its own.
-constexpr int kMaxDotsInLine = 200;
+// A name starts the message of each fault in its table, so a long one would multiply the text.
+constexpr std::size_t kMaxBytesQuoted = 200;
 
 // As a TOML string, so that it cannot end the quotes or the line.
 std::string quote(std::string_view text) {
+  std::size_t size = std::min(text.size(), kMaxBytesQuoted);
+  while (size < text.size() && (text[size] & 0xC0) == 0x80) {
+    ++size;
+  }
   std::ostringstream out;
-  out << toml::toml_formatter(toml::value<std::string>(text),
+  out << toml::toml_formatter(toml::value<std::string>(text.substr(0, size)),
                               toml::format_flags::allow_unicode_strings);
-  return out.str();
+  return out.str() + (size < text.size() ? "..." : "");
 }
 
 std::string type_of(const toml::node& node) {
   std::ostringstream out;
   out << node.type();
   return out.str();
-}
-
-// toml++ repeats what it saw, which may run past the end of a line.
-std::string on_one_line(std::string_view description) {
-  std::string line(description);
-  std::erase_if(line, [](unsigned char character) { return character < ' '; });
-  return line;
-}
-
-// What is wrong with a text that should not even reach the TOML parser.
-std::optional<SettingsError> screen(std::string_view text) {
-  if (text.size() > kMaxSettingsBytes) {
-    return SettingsError{1, 1, "", "the settings are larger than 1 MiB"};
-  }
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return SettingsError{1, 1, "", "the settings are UTF-16; save them as UTF-8"};
-  }
-  if (text.starts_with(kByteOrderMark)) {
-    text.remove_prefix(kByteOrderMark.size());
-  }
-  if (text.find_first_not_of(kBlank) == std::string_view::npos) {
-    return SettingsError{1, 1, "", "the settings are empty; to override nothing, leave a comment"};
-  }
-  unsigned line = 1;
-  int dots = 0;
-  for (const char character : text) {
-    if (character == '\n') {
-      ++line;
-      dots = 0;
-    } else if (character == '.' && ++dots > kMaxDotsInLine) {
-      return SettingsError{line, 1, "",
-                           "a line has more than " + std::to_string(kMaxDotsInLine) + " dots"};
-    }
-  }
-  return std::nullopt;
 }
 
 bool has_end_line(std::string_view text) {
@@ -96,7 +64,7 @@ class Reader {
 
  private:
   void read_top_level(const toml::key& key, const toml::node& node) {
-    context_.clear();
+    resource_ = nullptr;
     if (key == "version") {
       if (node.value_exact<std::int64_t>() != kFormatVersion) {
         fail(key, "version must be 1, the only format that this release reads");
@@ -113,7 +81,7 @@ class Reader {
   }
 
   void read_resource(const toml::key& name, const toml::table& table) {
-    context_ = "resource " + quote(name) + ": ";
+    resource_ = &name;
     if (name.empty()) {
       fail(name, "the name is empty");
     }
@@ -134,7 +102,9 @@ class Reader {
         settings.adaptive = read_flag(key, node);
       } else if (node.is_table()) {
         fail(key, "tables do not nest; a name with a dot needs quotes, as in [" +
-                      quote(settings.name + "." + std::string(key.str())) + "]");
+                      quote(settings.name.substr(0, 2 * kMaxBytesQuoted) + "." +
+                            std::string(key.str())) +
+                      "]");
       } else {
         fail(key, "unknown key " + quote(key) +
                       "; the keys are permits, timeout_ms, max_waiting, enforce and adaptive");
@@ -169,26 +139,26 @@ class Reader {
 
   void fail(const toml::key& key, const std::string& message) {
     const toml::source_position place = key.source().begin;
-    result_.errors.push_back(
-        {place.line, place.column, std::string(key.str()), context_ + message});
+    const std::string context = resource_ != nullptr ? "resource " + quote(*resource_) + ": " : "";
+    result_.errors.push_back({place.line, place.column, std::string(key.str()), context + message});
   }
 
   std::string_view text_;
-  std::string context_;  // Starts each message.
+  const toml::key* resource_ = nullptr;  // The name of the table that is being read.
   ParsedSettings result_;
 };
 
 }  // namespace
 
 ParsedSettings parse_settings(std::string_view text) {
-  if (std::optional<SettingsError> error = screen(text)) {
-    return {{}, {std::move(*error)}};
+  if (without_byte_order_mark(text).find_first_not_of(kBlank) == std::string_view::npos) {
+    return {{}, {{1, 1, "", "the settings are empty; to override nothing, leave a comment"}}};
   }
   try {
-    return Reader(text).read(toml::parse(text));
+    return Reader(text).read(parse_toml(text));
   } catch (const toml::parse_error& error) {
     const toml::source_position place = error.source().begin;
-    return {{}, {{place.line, place.column, "", on_one_line(error.description())}}};
+    return {{}, {{place.line, place.column, "", std::string(error.description())}}};
   }
 }
 

@@ -1,8 +1,8 @@
 // source -> text -> settings_parser -> watcher -> control::set_settings
 #pragma once
 
-#include <chrono>
 #include <memory>
+#include <stdexcept>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -29,9 +29,10 @@ std::unique_ptr<Source> make_source(const Apollo& apollo, const WatchOptions& op
 std::unique_ptr<Source> make_source(const Consul& consul, const WatchOptions& options);
 
 // Throws std::invalid_argument, on behalf of watch_config, unless `holds`.
-void require(bool holds, std::string_view what);
-
-// Sleeps, and says whether it did so to the end without a request to stop.
-bool pause_for(std::chrono::nanoseconds duration, const std::stop_token& stop);
+inline void require(bool holds, std::string_view what) {
+  if (!holds) {
+    throw std::invalid_argument("vt::watch_config: " + std::string(what));
+  }
+}
 
 }  // namespace vt::config

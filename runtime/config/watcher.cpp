@@ -2,15 +2,15 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <future>
 #include <utility>
+#include <vt/detail/component_thread.hpp>
 #include <vt/log.hpp>
 
 namespace vt::config {
 namespace {
 
-control::Settings to_control(const ResourceSettings& table) {
+control::Settings to_control(const Overrides& table) {
   control::Settings settings;
   settings.permits = table.permits;
   if (table.timeout_ms) {
@@ -22,8 +22,7 @@ control::Settings to_control(const ResourceSettings& table) {
   return settings;
 }
 
-// Every value of a table, so two tables mean the same if they are described the same.
-std::string describe(const ResourceSettings& table) {
+std::string describe(const Overrides& table) {
   std::string text;
   const auto add = [&text](const char* key, const std::string& value) {
     text += (text.empty() ? "" : ", ") + std::string(key) + " = " + value;
@@ -56,14 +55,6 @@ std::string describe(const std::vector<SettingsError>& errors) {
   return text;
 }
 
-// TLS may write to a connection that the server has closed.
-void block_sigpipe() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
-
 // Escaped, so that it cannot end a line of the log.
 std::string printable(std::string_view text) {
   const std::string quoted = detail::quote(text);
@@ -73,26 +64,33 @@ std::string printable(std::string_view text) {
 }  // namespace
 
 Watcher::Watcher(std::unique_ptr<Source> source, std::chrono::milliseconds interval)
-    : source_(std::move(source)), name_(source_->name()) {
+    : source_(std::move(source)), name_(source_->name()), printable_name_(printable(name_)) {
   // The first read is the thread's too: the caller may be a fiber, whose stack is too small for TLS
   // and for the deepest text that the parser accepts.
   std::promise<void> first_read;
   const std::future<void> done = first_read.get_future();
-  thread_ = std::jthread(
-      [this, interval, first_read = std::move(first_read)](const std::stop_token& stop) mutable {
-        pthread_setname_np(pthread_self(), "vt-config");
-        block_sigpipe();
-        poll(stop);
-        first_read.set_value();
-        while (pause_for(interval, stop)) {
-          poll(stop);
-        }
-      });
+  auto follow = [this, interval,
+                 first_read = std::move(first_read)](const std::stop_token& stop) mutable {
+    pthread_setname_np(pthread_self(), "vt-config");
+    poll(stop);
+    first_read.set_value();
+    while (detail::pause_for(interval, stop)) {
+      poll(stop);
+    }
+  };
+  {
+    const detail::SignalsBlocked blocked;
+    thread_ = std::jthread(std::move(follow));
+  }
   done.wait();
   reporter_ = control::add_reporter([this](auto& readings) { report(readings); });
 }
 
 ConfigStatus Watcher::status() const {
+  if (getpid() != owner_) {
+    return {.error = printable_name_ +
+                     ": the watch stays with the parent of a fork; call vt::watch_config here"};
+  }
   const std::lock_guard lock(mutex_);
   return status_;
 }
@@ -121,11 +119,11 @@ void Watcher::poll(const std::stop_token& stop) {
 void Watcher::take(const std::string& text) {
   const ParsedSettings parsed = parse_settings(text);
   if (!parsed.errors.empty()) {
-    fail(printable(name_) + describe(parsed.errors));
+    fail(printable_name_ + describe(parsed.errors));
     return;
   }
   if (!status().error.empty()) {
-    detail::log(LogLevel::info, printable(name_) + ": the settings are good again");
+    detail::log(LogLevel::info, printable_name_ + ": the settings are good again");
   }
   apply(parsed.resources);
   const std::lock_guard lock(mutex_);
@@ -135,16 +133,17 @@ void Watcher::take(const std::string& text) {
 
 // Leaves unchanged tables alone, so that an edit elsewhere does not undo the program's set_limit.
 void Watcher::apply(const std::vector<ResourceSettings>& resources) {
-  std::map<std::string, ResourceSettings> before = std::exchange(applied_, {});
+  std::unordered_map<std::string, Overrides> before = std::exchange(applied_, {});
+  applied_.reserve(resources.size());
   std::vector<ResourceSettings> changes;
   for (const ResourceSettings& table : resources) {
     const auto old = before.extract(table.name);
-    if (old.empty() || describe(old.mapped()) != describe(table)) {
+    if (old.empty() || old.mapped() != table) {
       changes.push_back(table);
     }
     applied_.emplace(table.name, table);
   }
-  for (const auto& [removed, table] : before) {
+  for (const auto& [removed, overrides] : before) {
     changes.emplace_back().name = removed;
   }
   // The log may be slow, so it does not come between two changes.
@@ -152,8 +151,8 @@ void Watcher::apply(const std::vector<ResourceSettings>& resources) {
     control::set_settings(table.name, to_control(table));
   }
   for (const ResourceSettings& table : changes) {
-    detail::log(LogLevel::info, printable(name_) + ": resource " + detail::quote(table.name) +
-                                    ": " + describe(table));
+    detail::log(LogLevel::info, printable_name_ + ": resource " + detail::quote(table.name) + ": " +
+                                    describe(table));
   }
 }
 
@@ -165,6 +164,9 @@ void Watcher::fail(const std::string& error) {
 }
 
 void Watcher::report(std::vector<control::Reading>& readings) const {
+  if (getpid() != owner_) {
+    return;
+  }
   using Kind = control::Reading::Kind;
   const ConfigStatus now = status();
   const auto add = [&](const char* name, const char* help, Kind kind, std::uint64_t value) {

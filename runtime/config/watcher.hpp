@@ -1,10 +1,12 @@
 #pragma once
 
-#include <map>
+#include <unistd.h>
+
 #include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 #include <vt/config.hpp>
 #include <vt/control.hpp>
@@ -31,10 +33,12 @@ class Watcher {
 
   const std::unique_ptr<Source> source_;
   const std::string name_;
+  const std::string printable_name_;
+  const pid_t owner_ = getpid();  // The child of a fork has this object, but not its thread.
 
   // The thread's own.
   std::optional<std::string> latest_text_;  // Empty after a failure to read.
-  std::map<std::string, ResourceSettings> applied_;
+  std::unordered_map<std::string, Overrides> applied_;
 
   mutable std::mutex mutex_;  // Guards status_.
   ConfigStatus status_;

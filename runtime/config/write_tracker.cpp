@@ -14,13 +14,10 @@ namespace vt::config {
 WriteTracker::WriteTracker(std::filesystem::path file)
     : file_(std::move(file)), target_(file_), inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   if (inotify_ < 0) {
-    const std::string cause = std::generic_category().message(errno);
-    detail::log(LogLevel::warning, "inotify is not available (" + cause + "), so " +
-                                       detail::quote(file_.native()) +
-                                       " counts as complete once it has stopped changing");
+    warn_once(errno);
   }
   follow_links();
-  by_inode_.opens = 1;  // A writer may have opened the file already.
+  by_inode_.forget();
 }
 
 WriteTracker::~WriteTracker() {
@@ -49,12 +46,26 @@ void WriteTracker::follow_links() {
 }
 
 // The kernel gives the same id for as long as the path names the same inode.
-void WriteTracker::move(Watch& watch, const std::filesystem::path& to, unsigned events) const {
+void WriteTracker::move(Watch& watch, const std::filesystem::path& to, unsigned events) {
   const int id = inotify_add_watch(inotify_, to.c_str(), events | IN_MASK_ADD);
+  if (id < 0 && (errno == ENOSPC || errno == ENOMEM)) {
+    warn_once(errno);
+  }
   if (id != watch.id) {
     inotify_rm_watch(inotify_, watch.id);
     watch = {.id = id};
   }
+}
+
+void WriteTracker::warn_once(int error) {
+  if (std::exchange(warned_, true)) {
+    return;
+  }
+  const std::string cause = error == ENOSPC ? "fs.inotify.max_user_watches is reached"
+                                            : std::generic_category().message(error);
+  detail::log(LogLevel::warning, "inotify is not available (" + cause + "), so " +
+                                     detail::quote(file_.native()) +
+                                     " counts as complete once it has stopped changing");
 }
 
 void WriteTracker::read_events() {
@@ -71,14 +82,19 @@ void WriteTracker::read_events() {
 
 void WriteTracker::dispatch(const inotify_event& event) {
   if ((event.mask & IN_Q_OVERFLOW) != 0) {
-    // The close may be among the events that were lost, and would be awaited for ever.
-    by_name_.note(IN_CLOSE_WRITE);
-    by_inode_.note(IN_CLOSE_WRITE);
+    by_name_.forget();
+    by_inode_.forget();
   } else if (event.wd == by_inode_.id) {
     by_inode_.note(event.mask);
   } else if (event.wd == by_name_.id && event.len > 0 && target_.filename() == event.name) {
     by_name_.note(event.mask);
   }
+}
+
+// An unseen close would be awaited for ever, and an unseen open would hide the writes to come.
+void WriteTracker::Watch::forget() {
+  writing = false;
+  opens = 1;
 }
 
 void WriteTracker::Watch::note(unsigned event) {

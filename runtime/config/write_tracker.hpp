@@ -28,16 +28,20 @@ class WriteTracker {
     bool writing = false;
 
     void note(unsigned event);
+    // For when events have been missed.
+    void forget();
   };
 
   void follow_links();
-  void move(Watch& watch, const std::filesystem::path& to, unsigned events) const;
+  void move(Watch& watch, const std::filesystem::path& to, unsigned events);
+  void warn_once(int error);
   void read_events();
   void dispatch(const inotify_event& event);
 
   std::filesystem::path file_;
   std::filesystem::path target_;  // Where file_ last led.
   int inotify_;
+  bool warned_ = false;
   Watch by_name_;
   Watch by_inode_;
 };

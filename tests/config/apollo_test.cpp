@@ -24,11 +24,19 @@ class ApolloServer : public Watching {
     if (!secret.empty() && !is_signed(request)) {
       return {401, "Unauthorized"};
     }
-    if (request.path != "/configfiles/json/orders/default/limits.txt") {
-      return {404};
+    // As in older releases, only the path that has no cache heeds a label.
+    if (request.path == "/configfiles/json/orders/default/limits.txt") {
+      return {200, properties(text)};
     }
-    const std::string grey = request.parameters["label"] == "灰度 a" ? permits(9) : text;
-    return {200, "{" + json_string(property) + ":" + json_string(grey) + "}"};
+    if (request.path == "/configs/orders/default/limits.txt") {
+      const std::string chosen = request.parameters["label"] == "灰度 a" ? permits(9) : text;
+      return {200, R"({"releaseKey":"1","configurations":)" + properties(chosen) + "}"};
+    }
+    return {404};
+  }
+
+  std::string properties(const std::string& value) const {
+    return "{" + json_string(property) + ":" + json_string(value) + "}";
   }
 
   bool is_signed(StandIn::Request& request) const {
@@ -84,6 +92,12 @@ TEST_F(ApolloServer, ReadsOnePropertyOfAPropertiesNamespace) {
   source.key = "vt.limits";
   const ConfigWatch watch = watch_config(source, quick);
   EXPECT_EQ(limit(), 3);
+}
+
+TEST_F(ApolloServer, TheLimitOnSizeIsOnTheTextAndNotOnItsJson) {
+  server.between_requests([this] { text = permits(4) + std::string(900'000, '\n'); });
+  EXPECT_EQ(watch_config(source, quick).status().error, "");
+  EXPECT_EQ(limit(), 4);
 }
 
 TEST_F(ApolloServer, AnUnreleasedNamespaceIsNamed) {

@@ -6,6 +6,7 @@
 #include "staircase.hpp"
 #include "support/scratch.hpp"
 #include "watching.hpp"
+#include "write_tracker.hpp"
 
 namespace vt::test {
 namespace {
@@ -72,6 +73,30 @@ TEST_F(File, SwappedBySymlinkAsKubernetesDoes) {
     fs::remove_all(scratch / (".." + std::to_string(count - 1)));
     EXPECT_TRUE(limit_becomes(count));
   }
+}
+
+TEST_F(File, InAFolderThatIsReplaced) {
+  const ConfigWatch watch = watch_config(file, quick);
+  scratch.write("new/limits.toml", permits(3));
+  fs::rename(file.parent_path(), scratch / "old");
+  fs::rename(scratch / "new", file.parent_path());
+  save(permits(4));
+  EXPECT_TRUE(limit_becomes(4));
+}
+
+TEST_F(File, AWriterIsStillSeenAfterTheQueueOfEventsOverflows) {
+  const fs::path neighbour = scratch.write(file.parent_path() / "neighbour", "");
+  config::WriteTracker tracker(file);
+  const int room = std::stoi(read_file("/proc/sys/fs/inotify/max_queued_events"));
+  std::ofstream out(file);
+  for (int events = 0; events <= room; events += 2) {
+    const std::ifstream opened(neighbour);
+  }
+  tracker.is_being_written();
+  out << permits(4) << std::flush;
+  EXPECT_TRUE(tracker.is_being_written());
+  out.close();
+  EXPECT_FALSE(tracker.is_being_written());
 }
 
 TEST_F(File, HalfWrittenInPlaceIsNotApplied) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "stand_in.hpp"
-#include "support/process.hpp"
+#include "support/certificate.hpp"
 #include "watching.hpp"
 
 namespace vt::test {
@@ -30,14 +30,16 @@ TEST_F(Http, EveryKindOfBadReplyKeepsTheLastGoodSettings) {
   const ConfigWatch watch = watch_at(server.url());
   answer({.body = ""});
   EXPECT_TRUE(fails_with(watch, "empty"));
-  answer({.body = permits(4) + std::string(1 << 20, '\n')});
-  EXPECT_TRUE(fails_with(watch, "the reply is larger than 1 MiB"));
+  answer({.body = permits(4) + std::string(2 << 20, '\n')});
+  EXPECT_TRUE(fails_with(watch, "the reply is larger than 2 MiB"));
   answer({.body = "<html>Please log in</html>"});
   EXPECT_TRUE(fails_with(watch, "limits:1:1: "));
   answer({.body = permits(4), .cut_short = true});
   EXPECT_TRUE(fails_with(watch, "partial file"));
   answer({.status = 500, .body = permits(4)});
-  EXPECT_TRUE(fails_with(watch, "HTTP 500"));
+  EXPECT_TRUE(fails_with(watch, "HTTP 500: the server reports a fault"));
+  answer({.status = 429});
+  EXPECT_TRUE(fails_with(watch, "raise interval"));
   server.stop();
   EXPECT_TRUE(fails_with(watch, "Connection refused"));
   EXPECT_EQ(limit(), 3);
@@ -89,20 +91,13 @@ TEST_F(Http, EndingTheWatchDoesNotWaitForAReply) {
 }
 
 TEST_F(Http, HttpsTrustsOnlyWhatItIsToldAndShowsItsOwnCertificate) {
-  const Scratch scratch;
-  const Finished made = run(
-      {"openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-addext",
-       "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "certificate.pem"},
-      scratch.path());
-  ASSERT_EQ(made.status, 0) << made.err;
-  const StandIn secure([this](const StandIn::Request&) { return reply; },
-                       scratch.write("both.pem", read_file(scratch / "certificate.pem") +
-                                                     read_file(scratch / "key.pem")));
-  quick.certificate_file = scratch / "certificate.pem";
-  quick.key_file = scratch / "key.pem";
+  const Certificate own;
+  const StandIn secure([this](const StandIn::Request&) { return reply; }, &own);
+  quick.certificate_file = own.certificate;
+  quick.key_file = own.key;
   EXPECT_TRUE(fails_with(watch_at(secure.url()), "peer certificate"));
   EXPECT_EQ(limit(), kAnnotated);
-  quick.ca_file = scratch / "certificate.pem";
+  quick.ca_file = own.certificate;
   EXPECT_EQ(watch_at(secure.url()).status().error, "");
   EXPECT_EQ(limit(), 3);
 }
@@ -120,10 +115,21 @@ TEST_F(Http, APasswordInTheUrlIsSentAndNeverLogged) {
   EXPECT_FALSE(log.mentions("hunter2"));
 }
 
+TEST_F(Http, TwoUsesOfTheAuthorizationHeaderAreRefused) {
+  const std::string url =
+      "http://ops:one@" + server.url().substr(std::string_view("http://").size());
+  EXPECT_THROW((void)watch_config(Nacos{.url = url, .data_id = "limits", .username = "ops"}),
+               std::invalid_argument);
+  EXPECT_THROW(
+      (void)watch_config(Apollo{.url = url, .app_id = "a", .namespace_name = "b", .secret = "two"}),
+      std::invalid_argument);
+}
+
 TEST_F(Http, AMalformedSourceIsThrownWithoutItsSecret) {
   const std::string host = server.url().substr(std::string_view("http://").size());
   for (const Consul& source : {Consul{.url = "hunter2@" + host, .key = "limits"},
                                Consul{.url = "ftp://ops:hunter2@" + host, .key = "limits"},
+                               Consul{.url = server.url() + "/hunter2@" + host, .key = "limits"},
                                Consul{.url = server.url() + "?token=hunter2", .key = "limits"},
                                Consul{.url = server.url(), .key = "limits", .token = "hunter2\n"},
                                Consul{.url = server.url()}}) {

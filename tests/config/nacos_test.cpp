@@ -117,6 +117,14 @@ TEST_P(NacosServer, RenewsATokenThatHasNotBeenRefused) {
   EXPECT_EQ(watch.status().errors, 0U);
 }
 
+TEST_P(NacosServer, ALoginThatFailsIsNoFaultWhileTheTextCanBeRead) {
+  source.username = "unknown to a server that wants no login";
+  const ConfigWatch watch = watch_config(source, quick);
+  EXPECT_EQ(limit(), 3);
+  server.between_requests([this] { wants_login = true; });
+  EXPECT_TRUE(fails_with(watch, "check the username and password"));
+}
+
 TEST_P(NacosServer, AWrongOrMissingAccountIsNamed) {
   use_account();
   source.password = "wrong secret";

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "settings_parser.hpp"
+#include "toml_text.hpp"
 
 namespace vt::config {
 namespace {
@@ -89,6 +90,12 @@ TEST(Parser, NamesThePlaceAndCauseOfAFault) {
       {"[\"a\\nb\"]\nx = 1", 2, "x", R"(resource "a\nb")"},
       {"[é]", 1, "", "saw 'é'"},
       {"[a]\npermits = 4Ж", 2, "", "saw 'Ж'"},
+      {"[a]\n[&]", 2, "", "saw '&'"},
+      {"[[[a]]]", 1, "", "saw '['"},
+      {"[a]\npermits = [}", 2, "", "could not determine value type"},
+      {"[a]\npermits = 1979-05-27Tx:", 2, "", "expected 2-digit hour"},
+      {"[a]\n\xB6\xA9 = 1", 2, "", "the text is not UTF-8"},
+      {"[a]\n# \xB6\xA9", 2, "", "the text is not UTF-8"},
       {"", 1, "", "empty"},
       {"\xEF\xBB\xBF \r\n", 1, "", "empty"},
       {"\xFF\xFE[", 1, "", "UTF-16"},
@@ -119,9 +126,56 @@ TEST(Parser, RefusesDeepNestingWithoutOverflowingTheStack) {
   for (int part = 0; part < 400'000; ++part) {
     dotted += ".a";
   }
-  EXPECT_THAT(parse_settings(dotted + "]").errors.at(0).message, HasSubstr("200 dots"));
+  EXPECT_THAT(parse_settings(dotted + "]").errors.at(0).message, HasSubstr("1000 dots"));
   EXPECT_THAT(parse_settings("a = " + std::string(400'000, '[')).errors.at(0).message,
               HasSubstr("nested"));
+
+  // Each line is within the limit on dots, and the depths of the lines add up.
+  const std::string key = dotted.substr(1, 1999);
+  const auto nested = [&](int levels) {
+    std::string text = "[" + key + "]\n" + key + " = ";
+    for (int level = 0; level < levels; ++level) {
+      text += "[\n{" + key + " = ";
+    }
+    text += "1";
+    for (int level = 0; level < levels; ++level) {
+      text += "}]";
+    }
+    return parse_settings(text).errors.at(0).message;
+  };
+  EXPECT_THAT(nested(3), HasSubstr("tables do not nest"));
+  EXPECT_THAT(nested(120), HasSubstr("nested"));
+}
+
+TEST(Parser, ACharacterThatIsNotAsciiIsNamedWhereverItMayNotStand) {
+  for (const std::string character : {"é", "Ж", "、", "订", "　", "“", "＝", "４", "﹐", "😀"}) {
+    for (const std::string line : {"[@]", "[b@]", "[b]@", "@permits = 4", "permits@= 4",
+                                   "permits = @", "permits = 4@", "enforce = true@"}) {
+      const std::size_t place = line.find('@');
+      const std::string text = "['单']\n" + std::string(line).replace(place, 1, character);
+      const SettingsError error = parse_settings(text).errors.at(0);
+      EXPECT_EQ(error.line, 2U) << text;
+      EXPECT_EQ(error.column, place + 1) << text;
+      EXPECT_THAT(error.message, HasSubstr("this character is not ASCII")) << text;
+    }
+  }
+}
+
+TEST(Parser, AStringMayGoOnWithAnyCharacterAfterALineEndingBackslash) {
+  EXPECT_EQ(parse_toml("text = \"\"\"\\\n  é、\"\"\"")["text"].value_or(std::string()), "é、");
+}
+
+TEST(Parser, MessagesStayShortUnderALongName) {
+  std::string name;
+  for (int count = 0; count < 10'000; ++count) {
+    name += "订";
+  }
+  const ParsedSettings parsed = parse_settings("['" + name + "']\na = 1\nb = {}\n");
+  ASSERT_EQ(parsed.errors.size(), 2U);
+  for (const SettingsError& error : parsed.errors) {
+    EXPECT_THAT(error.message, HasSubstr("订\"...: "));
+    EXPECT_LT(error.message.size(), 600U);
+  }
 }
 
 TEST(Parser, WithRequireEndEveryTruncationIsRefused) {

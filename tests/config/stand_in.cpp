@@ -36,13 +36,12 @@ struct StandIn::State {
   std::thread thread;
 };
 
-StandIn::StandIn(Handler handler, const std::filesystem::path& identity)
-    : state_(std::make_unique<State>()) {
-  if (identity.empty()) {
+StandIn::StandIn(Handler handler, const Certificate* own) : state_(std::make_unique<State>()) {
+  if (own == nullptr) {
     state_->server = std::make_unique<httplib::Server>();
   } else {
-    state_->server =
-        std::make_unique<httplib::SSLServer>(identity.c_str(), identity.c_str(), identity.c_str());
+    state_->server = std::make_unique<httplib::SSLServer>(
+        own->certificate.c_str(), own->key.c_str(), own->certificate.c_str());
   }
   const auto serve = [this, handler = std::move(handler)](const httplib::Request& request,
                                                           httplib::Response& response) {
@@ -57,7 +56,7 @@ StandIn::StandIn(Handler handler, const std::filesystem::path& identity)
   httplib::Server& server = *state_->server;
   server.Get(".*", serve).Post(".*", serve).set_tcp_nodelay(true);
   const int port = server.bind_to_any_port("127.0.0.1");
-  url_ = (identity.empty() ? "http" : "https") + ("://127.0.0.1:" + std::to_string(port));
+  url_ = (own == nullptr ? "http" : "https") + ("://127.0.0.1:" + std::to_string(port));
   state_->thread = std::thread([&server] { server.listen_after_bind(); });
   if (!eventually([&server] { return server.is_running(); })) {
     throw std::runtime_error("the stand-in did not start");

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
+
+#include "support/certificate.hpp"
 
 namespace vt::test {
 
@@ -28,9 +29,8 @@ class StandIn {
 
   using Handler = std::function<Reply(Request)>;
 
-  // Serves HTTPS if given a file that holds a certificate and its key. Clients must then show the
-  // same certificate.
-  explicit StandIn(Handler handler, const std::filesystem::path& identity = {});
+  // Serves HTTPS if given a certificate. Clients must then show the same one.
+  explicit StandIn(Handler handler, const Certificate* own = nullptr);
   ~StandIn();
 
   const std::string& url() const { return url_; }

@@ -1,10 +1,13 @@
 // What every source has in common, seen through a source that the test controls.
 #include <atomic>
+#include <csignal>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 #include <vt/control.hpp>
 
+#include "support/forked.hpp"
 #include "watching.hpp"
 
 namespace vt::test {
@@ -140,6 +143,28 @@ TEST_F(Watch, SettingsOutliveTheWatchAndItsMetricsDoNot) {
   }
   EXPECT_EQ(limit(), 3);
   EXPECT_EQ(reading("vt_config_stale"), -1);
+}
+
+TEST_F(Watch, InTheChildOfAForkItSaysThatItFollowsNothingAndCanBeDestroyed) {
+  std::optional<ConfigWatch> watch = start(permits(3));
+  EXPECT_TRUE(holds_in_a_child([&] {
+    const std::string error = watch->status().error;
+    watch.reset();
+    return error.find("parent of a fork") != std::string::npos;
+  }));
+  publish(permits(4));
+  EXPECT_EQ(limit(), 4);
+}
+
+TEST_F(Watch, ItsThreadTakesNoneOfTheProgramsSignals) {
+  const auto read = [this] {
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+    const auto has = [&](int signal) { return sigismember(&blocked, signal) == 1; };
+    return permits(has(SIGTERM) && has(SIGPIPE) && !has(SIGSEGV) ? 3 : 4);
+  };
+  const ConfigWatch watch = watch_config(CustomSource{.name = "mask", .read = read});
+  EXPECT_EQ(limit(), 3);
 }
 
 TEST_F(Watch, ArgumentsThatCouldNeverWorkAreThrown) {

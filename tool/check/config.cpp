@@ -1,9 +1,9 @@
 #include "check/config.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <stdexcept>
+
+#include "config/toml_text.hpp"
 
 namespace vt::check {
 namespace {
@@ -13,10 +13,6 @@ using model::Role;
 constexpr std::string_view kCatalogue =
 #include "catalogue.inc"
     ;
-
-constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
-// toml++ recurses once for each part of a dotted key, with no bound of its own.
-constexpr int kMaxDotsInLine = 1000;
 
 constexpr std::pair<std::string_view, Role> kRoles[] = {
     {"headers", Role::kHeader}, {"tasks", Role::kTask},    {"offloads", Role::kOffload},
@@ -40,9 +36,8 @@ class Reader {
   Reader(const std::filesystem::path& path, Config& config) : path_(path), config_(config) {}
 
   void read(std::string_view text) {
-    refuse_oversized(text);
     try {
-      for (const auto& [key, node] : toml::parse(text)) {
+      for (const auto& [key, node] : config::parse_toml(text)) {
         read_top_level(key, node);
       }
     } catch (const toml::parse_error& error) {
@@ -58,22 +53,6 @@ class Reader {
 
   [[noreturn]] void fail(const toml::key& key, const std::string& message) const {
     fail(key.source().begin, "the key " + literal(key.str()) + ' ' + message);
-  }
-
-  void refuse_oversized(std::string_view text) const {
-    if (text.size() > kMaxBytes) {
-      fail({1, 1}, "the file is larger than 1 MiB");
-    }
-    toml::source_position at{1, 1};
-    int dots = 0;
-    for (const char letter : text) {
-      if (letter == '\n') {
-        ++at.line;
-        dots = 0;
-      } else if (letter == '.' && ++dots > kMaxDotsInLine) {
-        fail(at, "the line has more than 1000 dots; split it");
-      }
-    }
   }
 
   void read_top_level(const toml::key& key, const toml::node& node) {

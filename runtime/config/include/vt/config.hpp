@@ -56,7 +56,7 @@ struct WatchOptions {
   std::chrono::milliseconds timeout{3000};
   // How long a changed file must stay the same before it is applied.
   std::chrono::milliseconds settle{500};
-  // For HTTPS, in PEM: authorities to trust, and a client certificate with its key.
+  // For HTTPS, in PEM: the only authorities to trust, and a client certificate with its key.
   std::filesystem::path ca_file{};
   std::filesystem::path certificate_file{};
   std::filesystem::path key_file{};
@@ -72,7 +72,8 @@ namespace config {
 class Watcher;
 }
 
-// Follows a source while it lives. The settings that it has applied stay in force after it.
+// Follows a source while it lives. The settings that it has applied stay in force after it. In the
+// child of a fork it follows nothing, and status() says so.
 class VT_API ConfigWatch {
  public:
   explicit ConfigWatch(std::shared_ptr<config::Watcher> watcher) : watcher_(std::move(watcher)) {}
