@@ -1,5 +1,8 @@
 #include "address.hpp"
 
+#include <strings.h>
+
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <stdexcept>
@@ -11,7 +14,7 @@ constexpr auto kNone = std::string_view::npos;
 
 [[noreturn]] void refuse(const std::string& why) {
   throw std::invalid_argument("url " + why +
-                              "; write redis://[[user]:password@]host[:port][/database]");
+                              "; write redis[s]://[[user]:password@]host[:port][/database]");
 }
 
 std::optional<int> to_number(std::string_view text, int base = 10) {
@@ -60,10 +63,26 @@ void parse_host_and_port(std::string_view text, Address& address) {
     }
     text = text.substr(0, colon);
   }
-  address.host = bracketed ? text.substr(1, text.size() - 2) : text;
-  if (address.host.empty() || address.host.find_first_of("[] \t\r\n,") != kNone) {
+  // The zone of an IPv6 address is written %25eth0.
+  address.host = percent_decode(bracketed ? text.substr(1, text.size() - 2) : text);
+  const auto is_blank = [](unsigned char character) { return character <= ' '; };
+  if (address.host.empty() || address.host.find_first_of("[],") != kNone ||
+      std::ranges::any_of(address.host, is_blank)) {
     refuse("does not name one host");
   }
+}
+
+// A scheme may be in either case.
+bool consume_scheme(std::string_view& url, std::string_view scheme) {
+  const bool found =
+      url.size() >= scheme.size() && strncasecmp(url.data(), scheme.data(), scheme.size()) == 0;
+  url.remove_prefix(found ? scheme.size() : 0);
+  return found;
+}
+
+// They are opened for each connection, when the working directory may have changed.
+std::filesystem::path anchored(const std::filesystem::path& file) {
+  return file.empty() ? file : std::filesystem::absolute(file);
 }
 
 }  // namespace
@@ -73,17 +92,16 @@ std::string Address::to_string() const {
 }
 
 Address parse_url(std::string_view url) {
-  constexpr std::string_view kScheme = "redis://";
-  if (url.starts_with("rediss://")) {
-    throw std::invalid_argument(
-        "url asks for TLS (rediss://), which is not supported; connect through a local TLS proxy");
-  }
-  if (!url.starts_with(kScheme)) {
-    refuse(url.empty() ? "is required" : "does not start with redis://");
-  }
-  url.remove_prefix(kScheme.size());
-
   Address address;
+  if (consume_scheme(url, "rediss://")) {
+    address.tls.emplace();
+  } else if (!consume_scheme(url, "redis://")) {
+    refuse(url.empty() ? "is required" : "does not start with redis:// or rediss://");
+  }
+  // Before the credentials, or "host?password=a@b" would send a password to the host b.
+  if (url.find('=', url.find('?')) != kNone) {
+    refuse("has a query (in a password, ? is %3F)");
+  }
   if (const std::size_t at = url.rfind('@'); at != kNone) {
     parse_credentials(url.substr(0, at), address);
     url.remove_prefix(at + 1);
@@ -100,6 +118,28 @@ Address parse_url(std::string_view url) {
     address.database = *database;
   }
   parse_host_and_port(url.substr(0, slash), address);
+  return address;
+}
+
+Address address_of(const ClusterOptions& options) {
+  Address address = parse_url(options.url);
+  if (!options.user.empty()) {
+    address.user = options.user;
+  }
+  if (!options.password.empty()) {
+    address.password = options.password;
+  }
+  if (options.certificate_file.empty() && !options.key_file.empty()) {
+    throw std::invalid_argument("key_file needs certificate_file");
+  }
+  if (address.tls) {
+    address.tls = {.authorities = anchored(options.ca_file),
+                   .certificate = anchored(options.certificate_file),
+                   .key = anchored(options.key_file)};
+  } else if (!options.ca_file.empty() || !options.certificate_file.empty()) {
+    throw std::invalid_argument(
+        "ca_file and certificate_file need a url that starts with rediss://");
+  }
   return address;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "address.hpp"
+#include "tls.hpp"
 
 struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it.
 
@@ -17,16 +18,19 @@ class Connection {
  public:
   struct Reply {
     std::string text;
-    std::vector<long long> numbers;
+    std::vector<long long> numbers;  // The integers of an array.
   };
 
-  // Connects, logs in and selects the database. `timeout` bounds each step, and each later call.
+  // Connects, logs in and selects the database. `timeout` bounds each step but the look-up of the
+  // host's name, and each later call.
   Connection(const Address& address, std::chrono::milliseconds timeout);
 
   Reply call(const std::vector<std::string>& command);
 
  private:
+  std::chrono::milliseconds timeout_;
   std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+  Stream stream_{nullptr, BIO_free_all};  // Over the context's socket.
 };
 
 }  // namespace vt::redis

@@ -1,4 +1,5 @@
-# hiredis is linked privately, so users of an installed shared library do not need its headers.
+# Finds what vtlimit::redis links, or sets _vtlimit_missing to the Debian packages that it lacks.
+# The users of an installed shared library need none of it.
 get_target_property(_vtlimit_imported vtlimit::core IMPORTED)
 get_target_property(_vtlimit_type vtlimit::core TYPE)
 if(_vtlimit_imported AND _vtlimit_type STREQUAL "SHARED_LIBRARY")
@@ -9,6 +10,11 @@ find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(vtlimit_hiredis QUIET IMPORTED_TARGET GLOBAL hiredis>=0.14)
 endif()
+find_package(OpenSSL QUIET COMPONENTS SSL)
 if(NOT TARGET PkgConfig::vtlimit_hiredis)
-  set(_vtlimit_missing "libhiredis-dev and pkgconf")
+  string(APPEND _vtlimit_missing " libhiredis-dev pkgconf")
 endif()
+if(NOT OpenSSL_FOUND)
+  string(APPEND _vtlimit_missing " libssl-dev")
+endif()
+string(STRIP "${_vtlimit_missing}" _vtlimit_missing)

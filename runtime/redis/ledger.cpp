@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <random>
@@ -26,16 +27,10 @@ std::string new_member_id() {
 }  // namespace
 
 Ledger::Ledger(std::string_view resource, const ClusterOptions& options)
-    : address_(parse_url(options.url)),
+    : address_(address_of(options)),
       total_(options.permits),
       lease_(options.lease),
       id_(new_member_id()) {
-  if (!options.user.empty()) {
-    address_.user = options.user;
-  }
-  if (!options.password.empty()) {
-    address_.password = options.password;
-  }
   for (const char* part : {"state", "expiries", "totals", "needs", "grants", "turns"}) {
     keys_.push_back(options.key_prefix + ":v1:{" + std::string(resource) + "}:" + part);
   }
@@ -67,7 +62,8 @@ Grant Ledger::run_script(const Report& report, bool new_connection) {
                   report.leaving ? "1" : "0", new_connection ? "1" : "0"});
 
   const std::vector<long long> numbers = connection_->call(command).numbers;
-  if (numbers.size() != 6) {
+  const auto is_count = [](long long number) { return number >= 0 && number <= INT_MAX; };
+  if (numbers.size() != 6 || !std::ranges::all_of(numbers, is_count) || numbers[0] > report.room) {
     throw std::runtime_error("the answer is not that of the lease script");
   }
   answered_ = sequence_;

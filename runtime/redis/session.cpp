@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <exception>
 #include <thread>
 #include <utility>
+#include <vt/detail/component_thread.hpp>
 
 #include "metrics.hpp"
 
@@ -28,22 +28,6 @@ BootTime usable_part(milliseconds lease) {
   return lease * 4 / 5;
 }
 
-// A thread started in this scope takes none of the program's signals, nor hiredis's SIGPIPE.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before_);
-  }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
 }  // namespace
 
 Session::Session(std::string name, const ClusterOptions& options, Ledger ledger, LeasedCap& cap)
@@ -62,8 +46,7 @@ Session::Session(std::string name, const ClusterOptions& options, Ledger ledger,
 }
 
 void Session::start() {
-  cap_.fix(0);
-  const SignalsBlocked blocked;
+  const detail::SignalsBlocked blocked;
   std::thread([self = shared_from_this()] { self->run(); }).detach();
 }
 
@@ -102,6 +85,8 @@ ClusterStatus Session::status() const {
 
 void Session::run() {
   pthread_setname_np(pthread_self(), "vt-redis");
+  // Not in start(): a thread that cannot be made would leave the resource closed for good.
+  cap_.fix(0);
   while (!closing_) {
     renew();
     publish(current_.recovering ? Phase::kJoining : Phase::kJoined);

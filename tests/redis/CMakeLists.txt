@@ -7,22 +7,24 @@ vtlimit_own_code(fleet_worker)
 target_compile_options(fleet_worker PRIVATE -O0)
 target_link_libraries(fleet_worker PRIVATE vtlimit::redis vtlimit_test_support)
 
+find_package(OpenSSL REQUIRED)
+
 # Real servers and processes, and the parts of vtlimit::redis that the library does not export.
 set(component ${PROJECT_SOURCE_DIR}/runtime/redis)
 add_library(redis_harness STATIC fleet.cpp proxy.cpp redis_server.cpp
   ${component}/address.cpp ${component}/alarm.cpp ${component}/connection.cpp
-  ${component}/ledger.cpp)
+  ${component}/ledger.cpp ${component}/tls.cpp)
 vtlimit_own_code(redis_harness)
 target_compile_options(redis_harness PRIVATE -O0)
 target_compile_definitions(redis_harness PUBLIC FLEET_WORKER="$<TARGET_FILE:fleet_worker>")
 target_include_directories(redis_harness
   PUBLIC ${component} PRIVATE ${PROJECT_BINARY_DIR}/runtime/redis)
 target_link_libraries(redis_harness
-  PUBLIC vtlimit::redis vtlimit_test_support PRIVATE PkgConfig::vtlimit_hiredis)
+  PUBLIC vtlimit::redis vtlimit_test_support OpenSSL::SSL PRIVATE PkgConfig::vtlimit_hiredis)
 add_dependencies(redis_harness fleet_worker)
 
 vtlimit_add_test(redis
-  SOURCES fleet_test.cpp lease_end_test.cpp ledger_test.cpp share_test.cpp
+  SOURCES connection_test.cpp fleet_test.cpp lease_end_test.cpp ledger_test.cpp share_test.cpp
   LIBRARIES redis_harness)
 
 # A program of its own, because vtlimit::fiber hooks libc.

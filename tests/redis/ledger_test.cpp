@@ -182,31 +182,5 @@ TEST_F(Ledger, NeverGrantsMoreThanTheTotalAndEndsFair) {
   }
 }
 
-TEST(Url, GivesEachPart) {
-  const redis::Address full = redis::parse_url("redis://app:p%40ss:w/rd@[::1]:7000/3");
-  EXPECT_EQ(full.user, "app");
-  EXPECT_EQ(full.password, "p@ss:w/rd");
-  EXPECT_EQ(full.host, "::1");
-  EXPECT_EQ(full.to_string(), "[::1]:7000");
-  EXPECT_EQ(full.database, 3);
-  EXPECT_EQ(redis::parse_url("redis://localhost/").to_string(), "localhost:6379");
-  EXPECT_EQ(redis::parse_url("redis://:secret@localhost").password, "secret");
-  EXPECT_EQ(redis::parse_url("redis://secret@localhost").password, "secret");
-}
-
-TEST(Url, RefusesWhatItCannotHonourWithoutRepeatingIt) {
-  for (const char* url : {"", "localhost:6379", "rediss://:secret@localhost", "redis://:secret@",
-                          "redis://[::1", "redis://:secret@localhost:0",
-                          "redis://localhost:", "redis://localhost:65536", "redis://localhost/-1",
-                          "redis://localhost?password=secret", "redis://:secret%2@localhost"}) {
-    try {
-      redis::parse_url(url);
-      ADD_FAILURE() << url;
-    } catch (const std::invalid_argument& error) {
-      EXPECT_EQ(std::string(error.what()).find("secret"), std::string::npos);
-    }
-  }
-}
-
 }  // namespace
 }  // namespace vt::test

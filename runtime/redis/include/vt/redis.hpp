@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +17,7 @@ class Session;
 }
 
 struct ClusterOptions {
-  // redis://[[user]:password@]host[:port][/database]. Required.
+  // redis://[[user]:password@]host[:port][/database], or rediss:// for TLS. Required.
   std::string url{};
   // The total for all processes. Required. If processes disagree, the smallest wins.
   int permits = 0;
@@ -29,6 +30,10 @@ struct ClusterOptions {
   std::string key_prefix = "vtlimit";
   // How long the permits of a silent process stay its own. Give every process the same value.
   std::chrono::milliseconds lease = std::chrono::seconds(3);
+  // For TLS, in PEM: the only authorities to trust, and a client certificate with its key.
+  std::filesystem::path ca_file{};
+  std::filesystem::path certificate_file{};
+  std::filesystem::path key_file{};
 };
 
 struct ClusterStatus {
