@@ -44,3 +44,13 @@ groups:
           summary: >-
             {{ $labels.instance }} cannot apply the settings of {{ $labels.source }};
             the log says why.
+
+      - alert: VtClusterOutage
+        expr: vt_cluster_outage > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            {{ $labels.instance }} has no lease on {{ $labels.resource }} from Redis;
+            the log says why.

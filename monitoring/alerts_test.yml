@@ -85,3 +85,19 @@ tests:
           - exp_labels: { severity: warning, instance: a, source: /etc/limits.toml }
             exp_annotations:
               summary: a cannot apply the settings of /etc/limits.toml; the log says why.
+
+  - name: an outage that lasts, and not a restart of Redis
+    interval: 30s
+    input_series:
+      - series: vt_cluster_outage{instance="a", resource="db"}
+        values: 0 1x10
+      - series: vt_cluster_outage{instance="b", resource="db"}
+        values: 0x3 1 0x5
+    alert_rule_test:
+      - { eval_time: 1m, alertname: VtClusterOutage }
+      - eval_time: 2m
+        alertname: VtClusterOutage
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a, resource: db }
+            exp_annotations:
+              summary: a has no lease on db from Redis; the log says why.

@@ -2,11 +2,11 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <map>
 #include <stdexcept>
 #include <thread>
 #include <utility>
+#include <vt/detail/component_thread.hpp>
 #include <vt/prometheus.hpp>
 
 #include "label_value.hpp"
@@ -22,13 +22,13 @@ using Labels = std::vector<ClientMetric::Label>;
 
 class Families {
  public:
-  ClientMetric& add(const std::string& name, std::string_view help, MetricType type,
-                    Labels labels) {
-    MetricFamily& family = by_name_[name];
-    if (family.metric.empty()) {
-      family = {name, std::string(help), type, {}};
+  ClientMetric& add(std::string_view name, std::string_view help, MetricType type, Labels labels) {
+    auto family = by_name_.find(name);
+    if (family == by_name_.end()) {
+      family = by_name_.emplace(name, MetricFamily{std::string(name), std::string(help), type, {}})
+                   .first;
     }
-    ClientMetric& metric = family.metric.emplace_back();
+    ClientMetric& metric = family->second.metric.emplace_back();
     metric.label = std::move(labels);
     return metric;
   }
@@ -43,7 +43,7 @@ class Families {
   }
 
  private:
-  std::map<std::string, MetricFamily> by_name_;
+  std::map<std::string, MetricFamily, std::less<>> by_name_;
 };
 
 void add_resource(Families& families, Timings& timings) {
@@ -105,21 +105,20 @@ void add_readings(Families& families) {
 // Spreads the samples of hold time evenly over time, whenever the scrapes come.
 void keep_sampling(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "vt-metrics");
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stop.stop_requested()) {
+  do {
     for (Timings* timings : all_timings()) {
       timings->renew_samples();
     }
-    stopped.wait_for(lock, stop, kSamplePeriod, [] { return false; });
-  }
+  } while (detail::pause_for(kSamplePeriod, stop));
 }
 
 class Collectable final : public prometheus::Collectable {
  public:
-  // Recording starts now, not when the thread first runs.
-  Collectable() { all_timings(); }
+  Collectable() {
+    all_timings();  // Recording starts now, not when the thread first runs.
+    const detail::SignalsBlocked blocked;
+    sampler_ = std::jthread(keep_sampling);
+  }
 
   std::vector<MetricFamily> Collect() const override {
     Families families;
@@ -131,14 +130,14 @@ class Collectable final : public prometheus::Collectable {
   }
 
  private:
-  std::jthread sampler_{keep_sampling};
+  std::jthread sampler_;
 };
 
 }  // namespace
 }  // namespace vt::metrics
 
 std::shared_ptr<prometheus::Collectable> vt::detail::make_collectable() {
-  return std::make_shared<metrics::Collectable>();
+  return make_thread_owner<metrics::Collectable>();
 }
 
 void vt::detail::expect_same_prometheus(std::size_t metric_size) {

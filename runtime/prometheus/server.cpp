@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <system_error>
+#include <vt/detail/component_thread.hpp>
 #include <vt/log.hpp>
 #include <vt/prometheus.hpp>
 
@@ -19,14 +20,17 @@ struct Endpoint {
   std::string port;
 };
 
-// The web server would take a bare port to mean every interface, so the host is never left to it.
+// The web server would take a bare port to mean every interface, and a comma to start another
+// address, so neither is left to it.
 Endpoint split(const std::string& address) {
   const std::size_t colon = address.rfind(':');
   Endpoint endpoint{address.substr(0, colon), address.substr(colon + 1)};
   const char* end = endpoint.port.data() + endpoint.port.size();
   std::uint16_t port = 0;
   const auto [stop, error] = std::from_chars(endpoint.port.data(), end, port);
-  if (colon == std::string::npos || colon == 0 || error != std::errc() || stop != end) {
+  const bool has_one_host =
+      colon != std::string::npos && colon > 0 && endpoint.host.find(',') == std::string::npos;
+  if (!has_one_host || error != std::errc() || stop != end) {
     throw std::invalid_argument("vt::serve_metrics: " + detail::quote(address) +
                                 " is not of the form host:port, as in 127.0.0.1:9464");
   }
@@ -57,7 +61,8 @@ std::string why_not(const Endpoint& endpoint, const std::string& otherwise) {
 MetricsServer::MetricsServer(const std::string& address) {
   const Endpoint endpoint = split(address);
   try {
-    exposer_ = std::make_unique<prometheus::Exposer>(address);
+    const detail::SignalsBlocked blocked;
+    exposer_ = detail::make_thread_owner<prometheus::Exposer>(address);
   } catch (const std::exception& error) {
     throw std::runtime_error("vt::serve_metrics: cannot listen on " + detail::quote(address) +
                              ": " + why_not(endpoint, error.what()));

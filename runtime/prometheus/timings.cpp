@@ -42,7 +42,7 @@ void Histogram::add(std::chrono::nanoseconds duration) noexcept {
 
 Histogram::Snapshot Histogram::snapshot() const {
   Snapshot snapshot;
-  snapshot.bucket.reserve(counts_.size());
+  snapshot.bucket.reserve(counts_.size() + 1);  // Waits get one more bucket.
   for (std::size_t index = 0; index < counts_.size(); ++index) {
     snapshot.sample_count += counts_[index].load(std::memory_order_relaxed);
     const double bound =

@@ -3,10 +3,12 @@
 #include <prometheus/exposer.h>
 #include <prometheus/registry.h>
 
+#include <optional>
 #include <stdexcept>
 #include <vt/prometheus.hpp>
 
 #include "scrape.hpp"
+#include "support/forked.hpp"
 #include "support/limited.hpp"
 #include "support/loopback.hpp"
 
@@ -40,7 +42,8 @@ TEST(Server, APortInUseIsNamed) {
 }
 
 TEST(Server, AMalformedAddressIsNamed) {
-  for (const char* address : {"", "127.0.0.1", "127.0.0.1:", "127.0.0.1:70000", "127.0.0.1:0s"}) {
+  for (const char* address : {"", "127.0.0.1", "127.0.0.1:", "127.0.0.1:70000", "127.0.0.1:0s",
+                              "127.0.0.1:0,127.0.0.1:0"}) {
     EXPECT_THAT([&] { (void)serve_metrics(address); },
                 ThrowsMessage<std::invalid_argument>(HasSubstr("host:port")));
   }
@@ -53,6 +56,16 @@ TEST(Server, AssigningOverItFreesItsPort) {
   EXPECT_FALSE(is_listening(old_port));
   define_resource(unique_name(), 1);
   EXPECT_THAT(scrape(server.port()), HasSubstr("vt_semaphore_limit{"));
+}
+
+TEST(Server, TheChildOfAForkCanDestroyItAndTheParentStillServes) {
+  std::optional<MetricsServer> server = serve_metrics("127.0.0.1:0");
+  EXPECT_TRUE(holds_in_a_child([&] {
+    server.reset();
+    return true;
+  }));
+  define_resource(unique_name(), 1);
+  EXPECT_THAT(scrape(server->port()), HasSubstr("vt_semaphore_limit{"));
 }
 
 TEST(Server, SharesAnExposerWithTheProgramsOwnMetricsEitherWay) {

@@ -50,7 +50,7 @@ class VT_API MetricsServer {
 
  private:
   std::shared_ptr<::prometheus::Collectable> collectable_;
-  std::unique_ptr<::prometheus::Exposer> exposer_;
+  std::shared_ptr<::prometheus::Exposer> exposer_;
   int port_ = 0;
 };
 
