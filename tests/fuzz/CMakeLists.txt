@@ -1,4 +1,4 @@
-if(NOT VTLIMIT_BUILD_TOOL)
+if(NOT VTLIMIT_BUILD_TOOL OR NOT TARGET vtlimit::config OR NOT TARGET vtlimit::redis)
   return()
 endif()
 
@@ -6,5 +6,6 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_flags OBJECT EXCLUDE_FROM_ALL ${sources})
 vtlimit_own_code(fuzz_flags)
-target_link_libraries(fuzz_flags PRIVATE vtlimit_launch)
+target_link_libraries(fuzz_flags PRIVATE
+  vtlimit_launch vtlimit_link vtlimit::config vtlimit::redis PkgConfig::vtlimit_hiredis)
 target_include_directories(fuzz_flags PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

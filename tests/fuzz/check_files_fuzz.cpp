@@ -4,6 +4,7 @@
 
 #include "check/baseline.hpp"
 #include "check/config.hpp"
+#include "config/toml_text.hpp"
 #include "require.hpp"
 
 namespace {
@@ -21,5 +22,11 @@ void read_or_refuse(Parse parse, std::string_view input) {
 
 void vt::test::fuzz(std::string_view input) {
   read_or_refuse(check::parse_baseline, input);
+  // parse_config reads the whole catalogue first, so what is not TOML is left to settings_fuzz.cpp.
+  try {
+    config::parse_toml(input);
+  } catch (const toml::parse_error&) {
+    return;
+  }
   read_or_refuse(check::parse_config, input);
 }

@@ -1,18 +1,11 @@
 // A command that is parsed and put together again is the same command.
 
-#include <sstream>
-
 #include "command/compile_command.hpp"
 #include "require.hpp"
 
 void vt::test::fuzz(std::string_view input) {
-  command::Words words;
-  std::istringstream text{std::string(input)};
-  for (std::string word; std::getline(text, word, ' ');) {
-    if (!word.starts_with('@')) {
-      words.push_back(word);
-    }
-  }
+  command::Words words = split(input, ' ');
+  std::erase_if(words, [](const std::string& word) { return word.starts_with('@'); });
   if (words.empty()) {
     return;
   }

@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <sstream>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace vt::test {
 
@@ -11,6 +14,15 @@ inline void require(bool condition) {
   if (!condition) {
     std::abort();
   }
+}
+
+inline std::vector<std::string> split(std::string_view input, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream text{std::string(input)};
+  for (std::string part; std::getline(text, part, separator);) {
+    parts.push_back(part);
+  }
+  return parts;
 }
 
 void fuzz(std::string_view input);

@@ -1,0 +1,33 @@
+// Any trace of a linker, and any section of facts, is read or refused.
+
+#include <fstream>
+#include <stdexcept>
+
+#include "link/facts.hpp"
+#include "link/trace.hpp"
+#include "require.hpp"
+
+void vt::test::fuzz(std::string_view input) {
+  for (const model::Fact& fact : link::parse_facts(input)) {
+    require(!link::code_for({fact}).empty());
+  }
+
+  // The trace may name only the files of the working directory, which is the fuzzer's own.
+  if (input.find('/') != std::string_view::npos) {
+    return;
+  }
+  [[maybe_unused]] static const bool written = [] {
+    std::ofstream("out") << "program";
+    std::ofstream("unit.o") << "object";
+    std::ofstream("lib(1).a")
+        << "!<arch>\nunit.o/         0           0     0     644     2         `\nxx";
+    return true;
+  }();
+  try {
+    const link::Trace trace("out", input);
+    require(trace.files().front().name == "out");
+    require(trace.other_lines().size() <= input.size() + 1);
+  } catch (const std::runtime_error& error) {
+    require(std::string_view(error.what()).starts_with("cannot read "));
+  }
+}
