@@ -4,5 +4,11 @@ endif()
 
 add_executable(bench_operations main.cpp)
 vtlimit_own_code(bench_operations)
-target_link_libraries(bench_operations PRIVATE vtlimit::config vtlimit::prometheus)
+target_link_libraries(bench_operations PRIVATE vtlimit::prometheus)
 vt_weave(bench_operations)
+
+find_package(CURL REQUIRED)
+add_executable(bench_operations_scale scale.cpp)
+vtlimit_own_code(bench_operations_scale)
+target_link_libraries(bench_operations_scale PRIVATE
+  vtlimit::config vtlimit::prometheus vtlimit_test_support CURL::libcurl)
