@@ -133,6 +133,46 @@ TEST(Task, TimesOutAheadOfAnEarlierWaiterWithALongerTimeout) {
   EXPECT_FALSE(first.done());
 }
 
+TEST(Task, OfThoseDueTogetherNoneTimesOutEarlyOrIsLostWhenOthersLeave) {
+  Loop loop;
+  Limited limited(1, woven::timeout(50ms));
+  const Permit held = limited.resource().acquire();
+  std::vector<Task> stayers;
+  for (int index = 0; index < 3000; ++index) {
+    Task task = call(limited);
+    if (index % 3 == 0) {
+      stayers.push_back(std::move(task));
+    }
+  }
+  for (const Task& task : stayers) {
+    loop.run_until([&] { return task.done(); });
+    try {
+      task.result();
+      ADD_FAILURE() << "admitted";
+    } catch (const Rejected& rejected) {
+      EXPECT_GE(rejected.waited(), 50ms);
+    }
+  }
+  EXPECT_EQ(limited.stats().waiting, 0);
+}
+
+TEST(Task, IsPostedByAThreadWhoseCancellationIsPending) {
+  Limited limited(1);
+  std::function<void()> resume;
+  const Resumer resumer([&](std::function<void()> posted) {
+    pthread_testcancel();
+    resume = std::move(posted);
+  });
+  Permit held = limited.resource().acquire();
+  const Task task = call(limited);
+  std::thread([&] {
+    pthread_cancel(pthread_self());
+    held.release();
+  }).join();
+  resume();
+  EXPECT_EQ(task.result(), 1);
+}
+
 TEST(Task, TimesOutInTheChildOfAFork) {
   const auto time_out = [] {
     Limited limited(1, woven::timeout(1ms));

@@ -10,7 +10,10 @@ namespace vt::soak {
 namespace {
 
 namespace asio = boost::asio;
-using Signals = std::array<asio::cancellation_signal, 16>;
+
+struct Signals : std::array<asio::cancellation_signal, 16> {
+  std::size_t listening = 0;  // A coroutine that is signalled before it starts never does.
+};
 
 asio::awaitable<void> woven_awaitable(const Call& call) {
   woven::CoroutineGuard guard(call.site, woven::OnRejection::kReport);
@@ -30,9 +33,10 @@ asio::awaitable<void> woven_awaitable(const Call& call) {
 
 asio::awaitable<void> keep_calling(Workload& workload, Random random, Signals& signals) {
   co_await asio::this_coro::throw_if_cancelled(false);
+  ++signals.listening;
   while (!workload.finished) {
     if (one_in(256, random)) {
-      signals[random() % signals.size()].emit(asio::cancellation_type::terminal);
+      signals[random() % signals.listening].emit(asio::cancellation_type::terminal);
     }
     const Call call = workload.next_call(random);
     try {

@@ -1,55 +1,107 @@
 // Entries are allocated and freed outside the lock, since an allocator may park a fiber.
 #include "alarm.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <map>
 #include <utility>
 #include <vt/detail/immortal.hpp>
 
 #include "background_thread.hpp"
 
 namespace vt::detail {
+namespace {
 
-Alarm::Schedule& Alarm::schedule() {
+// In nanoseconds: about 33 microseconds and 67 milliseconds.
+constexpr unsigned long long kFinestStep = 1ULL << 15;
+constexpr unsigned long long kCoarsestStep = 1ULL << 26;
+constexpr unsigned long long kStepsInATimeout = 1024;
+
+// The head of a ring, which is never empty.
+struct Entry : Alarm {
+  Deadline deadline;
+};
+
+using Schedule = std::map<Deadline, Entry>;
+
+[[noreturn]] void ring_forever();
+using AlarmThread = BackgroundThread<ring_forever>;
+
+Schedule& schedule() {
   return immortal<Schedule>();
 }
 
-void Alarm::set_alarm(Deadline deadline) {
-  using Thread = BackgroundThread<ring_forever>;
-  Schedule& all = schedule();
-  Thread::start("vt-timeouts");
+Deadline rounded_up(Deadline deadline, long long timeout) {
+  const unsigned long long share = static_cast<unsigned long long>(timeout) / kStepsInATimeout;
+  const auto step = std::bit_floor(std::clamp(share, kFinestStep, kCoarsestStep));
+  return Deadline(
+      Clock::duration(deadline.time_since_epoch().count() | static_cast<Clock::rep>(step - 1)));
+}
+
+Schedule::node_type new_entry(Deadline deadline) {
   Schedule staging;
-  auto node = staging.extract(staging.emplace(deadline, this));
-
-  auto lock = Thread::lock();
-  entry_ = all.insert(all.end(), std::move(node));
-  Thread::wake_by(std::move(lock), deadline);
+  Entry& entry = staging[deadline];
+  entry = {{&entry, &entry}, deadline};
+  return staging.extract(deadline);
 }
 
-bool Alarm::clear_alarm() noexcept {
-  Schedule::node_type node;
-  const auto lock = BackgroundThread<ring_forever>::lock();
-  if (entry_ == Schedule::iterator()) {
-    return false;
-  }
-  node = schedule().extract(std::exchange(entry_, {}));
-  return true;
+// Returns the alarm's entry, if that is now empty.
+Schedule::node_type unlink(Schedule& all, Alarm& alarm, const std::unique_lock<Lock>& /*held*/) {
+  const auto [next, previous] = std::exchange(alarm, {});
+  next->previous = previous;
+  previous->next = next;
+  return next == previous ? all.extract(static_cast<Entry*>(next)->deadline)
+                          : Schedule::node_type();
 }
 
-void Alarm::ring_forever() {
-  using Thread = BackgroundThread<ring_forever>;
+void ring_forever() {
   Schedule& all = schedule();
   while (true) {
     const Deadline now = Clock::now();
-    auto lock = Thread::lock();
+    auto lock = AlarmThread::lock();
     const Deadline next = all.empty() ? kNever : all.begin()->first;
     if (next > now) {
-      Thread::sleep_until(std::move(lock), next);
+      AlarmThread::sleep_until(std::move(lock), next);
       continue;
     }
-    const auto node = all.extract(all.begin());
-    node.mapped()->entry_ = {};
+    Alarm& alarm = *all.begin()->second.next;
+    const auto emptied = unlink(all, alarm, lock);
     lock.unlock();
-    node.mapped()->ring();
+    ring(alarm);
   }
+}
+
+}  // namespace
+
+void set_alarm(Alarm& alarm, Deadline deadline, long long timeout) {
+  Schedule& all = schedule();
+  AlarmThread::start("vt-timeouts");
+  deadline = rounded_up(deadline, timeout);
+  Schedule::node_type spare;
+  auto lock = AlarmThread::lock();
+  auto found = all.find(deadline);
+  if (found == all.end()) {
+    lock.unlock();
+    spare = new_entry(deadline);
+    lock.lock();
+    found = all.insert(all.end(), std::move(spare));  // Left with us, if another came first.
+  }
+  Entry& entry = found->second;
+  alarm = {&entry, entry.previous};
+  entry.previous->next = &alarm;
+  entry.previous = &alarm;
+  AlarmThread::wake_by(std::move(lock), deadline);
+}
+
+bool clear_alarm(Alarm& alarm) noexcept {
+  Schedule& all = schedule();
+  Schedule::node_type emptied;
+  const auto lock = AlarmThread::lock();
+  if (alarm.next == nullptr) {
+    return false;
+  }
+  emptied = unlink(all, alarm, lock);
+  return true;
 }
 
 }  // namespace vt::detail

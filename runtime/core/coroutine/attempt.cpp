@@ -11,7 +11,7 @@ namespace {
                                      woven::OnRejection on_rejection) {
   auto* wait = new CoroutineWait(resource, request, on_rejection);
   try {
-    return wait->begin();
+    return wait->begin(request.timeout);
   } catch (...) {
     wait->end();
     throw;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <vt/detail/futex.hpp>
@@ -61,6 +62,7 @@ class BackgroundThread {
 
   static void forget_thread() {
     running.store(false, std::memory_order_relaxed);
+    std::construct_at(&start_mutex);  // Its holder may have been any thread of the parent.
     work_lock.unlock();
   }
 

@@ -9,7 +9,7 @@ namespace vt::detail {
 
 using Status = Attempt::Status;
 
-Attempt CoroutineWait::begin() {
+Attempt CoroutineWait::begin(long long timeout) {
   // The queue's count comes first, since wake() may run before Admission::begin returns.
   references_.store(2, std::memory_order_relaxed);
   const Outcome result = admission_.begin(*this);
@@ -20,7 +20,7 @@ Attempt CoroutineWait::begin() {
   if (const Deadline deadline = admission_.deadline(); deadline != kNever) {
     retain();
     try {
-      set_alarm(deadline);
+      set_alarm(*this, deadline, timeout);
     } catch (...) {
       release();
       throw;
@@ -45,7 +45,7 @@ Attempt CoroutineWait::conclude(Outcome result) {
     return {Status::kRejected, nullptr, this};
   }
   if (!admission_.is_plain()) {
-    permit_ = admission_.permit();
+    holds_permit_ = true;
     return {Status::kAdmitted, nullptr, this};
   }
   woven::Gate* gate = &resource_;
@@ -88,13 +88,14 @@ void CoroutineWait::cancel() noexcept {
   }
 }
 
-void CoroutineWait::ring() noexcept {
-  decide(Outcome::kTimeout);
-  release();
+void ring(Alarm& alarm) noexcept {
+  auto& wait = static_cast<CoroutineWait&>(alarm);
+  wait.decide(Outcome::kTimeout);
+  wait.release();
 }
 
 void CoroutineWait::stop_alarm() noexcept {
-  if (timed_ && clear_alarm()) {
+  if (timed_ && clear_alarm(*this)) {
     release();
   }
 }
@@ -115,8 +116,12 @@ void CoroutineWait::abandon() noexcept {
 void CoroutineWait::end() noexcept {
   take_continuation();
   abandon();
-  permit_.release();
+  take_permit().release();
   release();
+}
+
+Permit CoroutineWait::take_permit() noexcept {
+  return std::exchange(holds_permit_, false) ? admission_.permit() : Permit();
 }
 
 const Rejected& CoroutineWait::rejection() {

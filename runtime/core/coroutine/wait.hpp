@@ -19,13 +19,13 @@ namespace vt::detail {
 
 class Dispatcher;
 
-class CoroutineWait final : public Waiter, private Alarm {
+class CoroutineWait final : public Waiter, public Alarm {
  public:
   CoroutineWait(ResourceState& resource, const Request& request, woven::OnRejection on_rejection)
       : resource_(resource), admission_(resource, request), on_rejection_(on_rejection) {}
 
   // These two give the guard its new state, or throw as `on_rejection` says.
-  Attempt begin();
+  Attempt begin(long long timeout);
   Attempt finish();
 
   // Hands `to_resume` to `dispatcher`, which posts it once the outcome is decided.
@@ -37,13 +37,17 @@ class CoroutineWait final : public Waiter, private Alarm {
   void wake() noexcept override;
   void cancel() noexcept;
 
+  // Ends the wait for that reason, unless it is already decided.
+  void decide(Outcome why) noexcept;
+
   // Gives up the place in the queue, or the permit that came too late. Does nothing after finish().
   void abandon() noexcept;
 
   // The guard is gone.
   void end() noexcept;
 
-  Permit take_permit() noexcept { return std::move(permit_); }
+  // Empty unless the record holds one.
+  Permit take_permit() noexcept;
   const Rejected& rejection();
 
   void retain() noexcept { references_.fetch_add(1, std::memory_order_relaxed); }
@@ -56,8 +60,6 @@ class CoroutineWait final : public Waiter, private Alarm {
  private:
   ~CoroutineWait() = default;
 
-  void ring() noexcept override;
-  void decide(Outcome why) noexcept;
   void stop_alarm() noexcept;
   Attempt conclude(Outcome result);
 
@@ -68,8 +70,8 @@ class CoroutineWait final : public Waiter, private Alarm {
   std::atomic<bool> half_way_{false};  // One of wake() and suspend() has happened.
   std::atomic<bool> settled_{false};   // The outcome has been counted, or is being.
   bool timed_ = false;
+  bool holds_permit_ = false;  // An observed or sampled one; the guard holds a plain one itself.
   std::shared_ptr<Dispatcher> dispatcher_;
-  Permit permit_;  // Only one that is observed or sampled; the guard holds a plain one itself.
   std::unique_ptr<Rejected> rejection_;
 };
 
