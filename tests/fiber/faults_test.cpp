@@ -16,6 +16,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <mutex>
 #include <thread>
 
 #include "fiber/fixture.hpp"
@@ -195,6 +196,29 @@ TEST_F(Faults, TheChildOfAForkedFiberIsAPlainThread) {
     }
     finish(false);
   });
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+// The feared bug: a waiter of the parent's takes the wake that the child's own waiter needs.
+TEST_F(Faults, TheChildOfAForkedThreadHasNoneOfItsParentsWaiters) {
+  std::mutex mutex;
+  const auto lock_on_a_fiber = [&mutex](Scheduler& scheduler) {
+    scheduler.spawn([&mutex] { const std::lock_guard lock(mutex); });
+    return eventually([&] { return scheduler.stats().parked == 1; });
+  };
+  Scheduler scheduler({.carriers = 1});
+  mutex.lock();
+  EXPECT_TRUE(lock_on_a_fiber(scheduler));
+  const pid_t child = fork();
+  if (child == 0) {
+    Scheduler own({.carriers = 1});
+    const bool waits = lock_on_a_fiber(own);
+    mutex.unlock();
+    finish(waits && eventually([&] { return own.stats().finished == 1; }));
+  }
+  mutex.unlock();
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);

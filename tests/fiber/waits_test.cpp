@@ -134,7 +134,6 @@ TEST(Waits, ALockThatPrefersWritersKeepsNewReadersOut) {
 
 TEST(Waits, AJoinWaitsTimesOutOrIsRefused) {
   expect_as_libc([](Stage& stage) {
-    NOTE(pthread_join(pthread_self(), nullptr));
     const auto start = [](int fd) {
       pthread_t thread{};
       const auto read_one = [](void* descriptor) -> void* {
@@ -155,8 +154,9 @@ TEST(Waits, AJoinWaitsTimesOutOrIsRefused) {
   });
 }
 
-TEST(Waits, ADetachedThreadCannotBeJoined) {
+TEST(Waits, AThreadCannotJoinItselfOrADetachedOne) {
   expect_as_libc([](Stage& stage) {
+    NOTE(pthread_join(pthread_self(), nullptr));
     std::promise<void> done;
     std::thread thread([over = done.get_future()] { over.wait(); });
     const pthread_t id = thread.native_handle();

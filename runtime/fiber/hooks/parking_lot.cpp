@@ -1,14 +1,17 @@
 #include "hooks/parking_lot.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include <memory>
 #include <utility>
 
 #include "carrier.hpp"
 
 namespace vt::detail::hooks {
 namespace {
+
+constexpr std::size_t kPageBytes = 4096;
 
 // A signal handler may post a semaphore while its thread holds a bucket's lock. It then leaves the
 // key here, and the interrupted code wakes that key's waiters once it has let go.
@@ -19,6 +22,17 @@ struct Interrupted {
 };
 
 constinit thread_local Interrupted interrupted [[gnu::tls_model("initial-exec")]];
+
+// In the child of a fork, other libraries' handlers may unlock their mutexes before the table has
+// been emptied. There is nobody to wake then.
+struct Forking {
+  bool is_child() const { return depth != 0 && getpid() != parent; }
+
+  int depth = 0;  // A handler may park its fiber, and a sibling fork meanwhile.
+  pid_t parent = 0;
+};
+
+constinit thread_local Forking forking [[gnu::tls_model("initial-exec")]];
 
 class Locked {
  public:
@@ -58,7 +72,7 @@ void wake_later(Key key) {
 
 }  // namespace
 
-constinit std::array<Bucket, 1U << kBucketBits> buckets{};
+alignas(kPageBytes) constinit std::array<Bucket, 1U << kBucketBits> buckets{};
 
 Parking::Parking(Key key, Signal& signal, bool lost_a_turn) noexcept
     : key_(key), signal_(signal), lost_a_turn_(lost_a_turn) {
@@ -124,6 +138,9 @@ void Bucket::remove(Parking& parking) noexcept {
 }
 
 Woken Bucket::wake(Key key, int count, Wake how) noexcept {
+  if (forking.is_child()) [[unlikely]] {
+    return {};
+  }
   if (interrupted.in_bucket.load(std::memory_order_relaxed)) [[unlikely]] {
     wake_later(key);
     return {};
@@ -162,14 +179,16 @@ Woken Bucket::wake(Key key, int count, Wake how) noexcept {
   return woken;
 }
 
+// Any bucket may be locked or half changed, by a thread that the child does not have. Dropping the
+// table's pages makes them all as new, since they start as zeros.
 void prepare_parking_lot_for_fork() {
-  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
-    for (Bucket& bucket : buckets) {
-      if (bucket.first.load() != nullptr) {
-        std::construct_at(&bucket);
-      }
-    }
-  });
+  static_assert(sizeof buckets % kPageBytes == 0);
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { forking = {forking.depth + 1, getpid()}; }, [] { --forking.depth; },
+                     [] {
+                       madvise(buckets.data(), sizeof buckets, MADV_DONTNEED);
+                       forking = {};
+                     });
 }
 
 }  // namespace vt::detail::hooks
