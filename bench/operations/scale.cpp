@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <ctime>
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -124,7 +125,12 @@ int main(int argc, char** argv) {
   const vt::test::Scratch scratch;
   const std::filesystem::path file = scratch.write("limits.toml", settings_for(resources));
   std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - 1h);
-  print("ms to load their settings", median_milliseconds_of([&] { (void)watch(file); }));
-  const vt::ConfigWatch kept = watch(file);
+  std::optional<vt::ConfigWatch> kept;
+  std::vector<double> loads(kRounds);
+  for (double& load : loads) {
+    kept.reset();
+    load = milliseconds_of([&] { kept = watch(file); });
+  }
+  print("ms to load their settings", median(loads));
   print("% of a core while idle, with metrics and a watch", idle_percent_of_a_core());
 }

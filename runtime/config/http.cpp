@@ -31,6 +31,8 @@ void HttpReply::expect_ok(std::string_view if_not_found, std::string_view if_ref
     cause = if_not_found;
   } else if (is_refusal()) {
     cause = if_refused;
+  } else if (status == 400) {
+    cause = "the server refuses the request; a name in it may hold a character that it forbids";
   } else if (status == 429) {
     cause = "the server limits the rate of requests; raise interval";
   } else if (status / 100 == 3) {

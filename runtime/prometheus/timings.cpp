@@ -1,7 +1,6 @@
 #include "timings.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <limits>
 #include <vt/detail/immortal.hpp>
 
@@ -10,25 +9,28 @@ namespace {
 
 constexpr long long kSamplesPerPeriod = 32;
 
+// A list that only grows, and is read with no lock: one that the sampling thread held during a fork
+// would stop the child at its next new resource.
 class AllTimings {
  public:
-  std::vector<Timings*> list() {
+  std::vector<Timings*> list() const {
     std::vector<Timings*> all;
-    const std::lock_guard lock(mutex_);
-    all.reserve(timings_.size());
-    for (Timings& timings : timings_) {
-      all.push_back(&timings);
+    for (Node* node = newest_.load(); node != nullptr; node = node->older) {
+      all.push_back(&node->timings);
     }
+    std::ranges::reverse(all);
     return all;
   }
 
  private:
-  std::mutex mutex_;  // Guards timings_. Taken under the registry's lock, never the other way.
-  std::deque<Timings> timings_;
-  control::Subscription subscription_ = control::on_every_resource([this](Resource& resource) {
-    const std::lock_guard lock(mutex_);
-    timings_.emplace_back(resource);
-  });
+  struct Node {
+    Timings timings;
+    Node* older;
+  };
+
+  std::atomic<Node*> newest_{nullptr};  // Changed only under the registry's lock.
+  control::Subscription subscription_ = control::on_every_resource(
+      [this](Resource& resource) { newest_ = new Node{Timings(resource), newest_.load()}; });
 };
 
 }  // namespace

@@ -88,8 +88,12 @@ RawReply receive(BIO* stream, redisReader* reader, std::chrono::milliseconds tim
 }
 
 std::string explain(const std::string& error, const std::vector<std::string>& command) {
+  if (error.starts_with("WRONGPASS")) {
+    return "WRONGPASS: the user or the password is wrong, or the user is disabled";
+  }
   // A server that does not know AUTH repeats its arguments, or the start of them.
-  if (command.front() == "AUTH" &&
+  const bool sent_password = command.front() == "AUTH" && !command.back().empty();
+  if (sent_password &&
       (error.find("args") != error.npos || error.find(command.back()) != error.npos)) {
     return "AUTH was refused, with a reason that may repeat the password";
   }

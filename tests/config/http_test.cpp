@@ -38,6 +38,8 @@ TEST_F(Http, EveryKindOfBadReplyKeepsTheLastGoodSettings) {
   EXPECT_TRUE(fails_with(watch, "partial file"));
   answer({.status = 500, .body = permits(4)});
   EXPECT_TRUE(fails_with(watch, "HTTP 500: the server reports a fault"));
+  answer({.status = 400});
+  EXPECT_TRUE(fails_with(watch, "a character that it forbids"));
   answer({.status = 429});
   EXPECT_TRUE(fails_with(watch, "raise interval"));
   server.stop();

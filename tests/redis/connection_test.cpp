@@ -118,12 +118,13 @@ TEST_F(Tls, NamesAFileThatItCannotUse) {
   EXPECT_THAT([&] { error(); }, ThrowsMessage<std::invalid_argument>(HasSubstr("rediss://")));
 }
 
-TEST_F(Tls, ExitGivesThePermitsBack) {
+TEST_F(Tls, WorksToTheEndOfExit) {
   redis.skip_recovery("db");
   redis.call({"CONFIG", "SET", "tls-auth-clients", "no"});
   const Finished finished = run({"env", "SSL_CERT_FILE=" + own.certificate.string(), FLEET_WORKER,
-                                 "exit", options.url, "5", "0", "600000"});
+                                 "late", options.url, "5", "0", "600000"});
   EXPECT_EQ(finished.status, 0) << finished.err;
+  EXPECT_EQ(finished.out, "1") << finished.err;
   EXPECT_EQ(redis.call({"HGET", "vtlimit:v1:{db}:state", "charged"}).text, "0");
 }
 

@@ -4,9 +4,9 @@
 //
 //   call   Calls the downstream at PORT from THREADS threads, until SIGTERM.
 //   pause  Takes every permit, queues more callers and stops itself. On SIGCONT it gives the
-//   permits
-//          back at once, and prints how many callers that let in.
+//          permits back at once, and prints how many callers that let in.
 //   exit   Takes every permit, gives them back, and calls exit().
+//   late   As exit. Then, after the handlers of all libraries, prints whether it can connect.
 //   fork   Takes every permit and gives them back. Prints whether a child gets one, before and
 //          after that shares the resource for itself.
 #include <sys/wait.h>
@@ -100,15 +100,18 @@ int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv, argv + argc);
   const auto number = [&](std::size_t index) { return std::stoi(arguments.at(index)); };
   const std::string& mode = arguments.at(1);
-  const vt::ClusterOptions options{.url = arguments.at(2),
-                                   .permits = number(3),
-                                   .outage_permits = number(4),
-                                   .lease = std::chrono::milliseconds(number(5))};
+  static const vt::ClusterOptions options{.url = arguments.at(2),
+                                          .permits = number(3),
+                                          .outage_permits = number(4),
+                                          .lease = std::chrono::milliseconds(number(5))};
   sigset_t blocked;
   sigemptyset(&blocked);
   sigaddset(&blocked, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 
+  if (mode == "late") {
+    std::atexit([] { std::cout << vt::share_across_cluster("db", options).status().connected; });
+  }
   Limited limited(100, vt::woven::kForever, "db");
   const vt::SharedLimit shared = vt::share_across_cluster("db", options);
   if (mode == "call") {
@@ -117,7 +120,7 @@ int main(int argc, char** argv) {
     pause_with_waiters(limited, options.permits);
   } else {
     take(limited.resource(), options.permits);
-    if (mode == "exit") {
+    if (mode == "exit" || mode == "late") {
       std::exit(0);
     }
     fork_and_try(limited, options);
