@@ -73,9 +73,9 @@ void parse_host_and_port(std::string_view text, Address& address) {
 }
 
 // A scheme may be in either case.
-bool consume_scheme(std::string_view& url, std::string_view scheme) {
-  const bool found =
-      url.size() >= scheme.size() && strncasecmp(url.data(), scheme.data(), scheme.size()) == 0;
+bool consume_scheme(std::string_view& url, const std::string& scheme) {
+  const std::string start(url.substr(0, scheme.size()));
+  const bool found = strcasecmp(start.c_str(), scheme.c_str()) == 0;
   url.remove_prefix(found ? scheme.size() : 0);
   return found;
 }
