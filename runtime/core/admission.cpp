@@ -93,7 +93,7 @@ bool Admission::finish(Outcome outcome) noexcept {
   if (has_queued()) {
     report_wait_to_taps();
   }
-  if (observer_ != nullptr || (resource_.active_detours() & ~(kCrowded | kLeased)) != 0)
+  if (observer_ != nullptr || (resource_.active_detours() & ~(kCrowded | kLeased | kInLanes)) != 0)
       [[unlikely]] {
     watch();
   }
@@ -149,8 +149,7 @@ void Admission::reject(Outcome outcome) noexcept {
 }
 
 Permit Admission::permit() noexcept {
-  Permit permit;
-  permit.gate_ = &resource_;
+  Permit permit = plain_permit(resource_);
   permit.watch_ = std::exchange(watch_, nullptr);
   return permit;
 }

@@ -73,6 +73,13 @@ class Admission {
   bool is_plain() const noexcept { return watch_ == nullptr; }
   Permit permit() noexcept;
 
+  // Wraps a permit that has been taken, and is to be released to `gate`.
+  static Permit plain_permit(woven::Gate& gate) noexcept {
+    Permit permit;
+    permit.gate_ = &gate;
+    return permit;
+  }
+
   Rejection rejection() const noexcept { return {&resource_, resource_.limit(), waited_, reason_}; }
 
  private:

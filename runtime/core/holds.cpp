@@ -12,11 +12,6 @@ const woven::Gate* gate_of(const woven::Hold& hold) {
   return __atomic_load_n(&hold.gate, __ATOMIC_ACQUIRE);
 }
 
-void fill(woven::Hold& hold, woven::Gate& gate, void* frame) {
-  hold.frame = frame;
-  __atomic_store_n(&hold.gate, &gate, __ATOMIC_RELAXED);
-}
-
 ExtraHold* extra_holds(const Caller& caller) {
   return static_cast<ExtraHold*>(caller.others);
 }

@@ -19,6 +19,11 @@ struct ExtraHold : woven::Hold {
   Permit permit;  // Empty for a nested call.
 };
 
+inline void fill(woven::Hold& hold, woven::Gate& gate, void* frame) {
+  hold.frame = frame;
+  __atomic_store_n(&hold.gate, &gate, __ATOMIC_RELAXED);
+}
+
 // Whether the woven function at `frame` is inside one that holds `gate`.
 bool is_nested(Caller& caller, const woven::Gate& gate, const woven::Site& site, void* frame);
 

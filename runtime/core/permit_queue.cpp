@@ -2,14 +2,20 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 namespace vt::detail {
 namespace {
 
-constexpr unsigned long long kFold = 1ULL << 30;
+// The tally starts this far short of woven::Gate::kNeedsLock.
+constexpr std::uint32_t kReleasesBetweenLooks = 4096;
+constexpr unsigned long long kFirstTally = (1U << 20) - kReleasesBetweenLooks;
 
-std::uint64_t releases_of(unsigned long long word) {
-  return (word - static_cast<unsigned long long>(PermitQueue::balance_of(word))) >> 32;
+// One change of core may be a thread that has moved.
+constexpr int kChangesThatOpenLanes = 2;
+
+std::uint32_t releases_of(unsigned long long word) {
+  return tally_of(word) - kFirstTally;
 }
 
 }  // namespace
@@ -19,6 +25,9 @@ class PermitQueue::Change {
  public:
   explicit Change(PermitQueue& queue) : queue_(queue) {
     queue_.lock_.lock();
+    if (queue_.lanes_are_open_) [[unlikely]] {
+      queue_.close_lanes();
+    }
     if (queue_.lease_has_ended() && queue_.limit_ > queue_.limit_after_lease_) [[unlikely]] {
       queue_.change_limit_to(queue_.limit_after_lease_);
     }
@@ -78,8 +87,11 @@ int PermitQueue::in_use(int balance) const noexcept {
 
 void PermitQueue::reset(int limit) noexcept {
   const std::lock_guard lock(lock_);
+  if (!lanes_.empty()) {
+    close_lanes();
+  }
   __atomic_store_n(&detours, 0, __ATOMIC_RELAXED);
-  __atomic_store_n(&word, static_cast<unsigned long long>(limit), __ATOMIC_RELAXED);
+  __atomic_store_n(&word, (kFirstTally << 32) + static_cast<unsigned>(limit), __ATOMIC_RELAXED);
   limit_ = limit;
   most_holders_ = 0;
   folded_releases_ = 0;
@@ -167,13 +179,87 @@ void PermitQueue::add_permits(int count) noexcept {
 }
 
 void PermitQueue::after_release() noexcept {
-  Change change(*this);
-  const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_ACQUIRE);
-  if (releases_of(seen) > kFold) [[unlikely]] {
-    folded_releases_ += kFold;
-    add_to_word(-static_cast<long long>(kFold << 32));
+  bool wants_lanes = false;
+  {
+    Change change(*this);
+    const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+    if (const long long releases = releases_of(seen); releases > kReleasesBetweenLooks)
+        [[unlikely]] {
+      folded_releases_ += releases;
+      add_to_word(-(releases << 32));
+      wants_lanes = is_passed_between_cores();
+    }
+    change.grant(seen);
   }
-  change.grant(seen);
+  if (wants_lanes) [[unlikely]] {
+    open_lanes();
+  }
+}
+
+void PermitQueue::after_release(Lane& lane) noexcept {
+  Change change(*this);
+  change.grant(add_to_word(unload(lane.close())));
+}
+
+// Needs the lock.
+bool PermitQueue::is_passed_between_cores() noexcept {
+  const unsigned core = current_core();
+  const bool changed = std::exchange(last_core_, core) != core;
+  changes_of_core_ = changed ? changes_of_core_ % kChangesThatOpenLanes + 1 : 0;
+  return changes_of_core_ == kChangesThatOpenLanes;
+}
+
+// A balance below zero means waiters, or more holders than a shrink allows. Either is owed the next
+// release, which must not go to a lane. One that falls later is a caller on its way to the lock.
+void PermitQueue::open_lanes() noexcept {
+  const Change change(*this);
+  if (length_ > 0 || balance_of(__atomic_load_n(&word, __ATOMIC_RELAXED)) < 0 || !is_plain(0)) {
+    return;
+  }
+  if (lanes_.empty()) {
+    lanes_ = make_lanes();
+    for (Lane& lane : lanes_) {
+      lane.queue = this;
+    }
+    tsan::release(&lanes_);
+  }
+  if (lanes_.empty()) {
+    return;
+  }
+  add_to_word(static_cast<long long>(kLanesOpen));
+  for (Lane& lane : lanes_) {
+    add_to_word(unload(lane.open()));
+  }
+  lanes_are_open_ = true;
+  set_detour(kInLanes, true);
+}
+
+// Needs the lock. The permits come back in the same step that clears the mark.
+void PermitQueue::close_lanes() noexcept {
+  const auto mark = static_cast<long long>(std::exchange(lanes_are_open_, false) ? kLanesOpen : 0);
+  set_detour(kInLanes, false);
+  long long permits = 0;
+  for (Lane& lane : lanes_) {
+    permits += unload(lane.close());
+  }
+  add_to_word(mark + permits);
+}
+
+// Needs the lock. Counts a lane's releases, and returns its permits.
+int PermitQueue::unload(Lane::Contents contents) noexcept {
+  folded_releases_ += contents.releases;
+  return contents.permits;
+}
+
+bool PermitQueue::try_take_from_all() noexcept {
+  const Change closes_lanes(*this);
+  unsigned long long seen = 0;
+  return take_one(*this, seen);
+}
+
+int PermitQueue::available() noexcept {
+  const Change closes_lanes(*this);
+  return std::max(0, balance_of(__atomic_load_n(&word, __ATOMIC_RELAXED)));
 }
 
 PermitQueue::Counts PermitQueue::counts() noexcept {
@@ -188,5 +274,10 @@ PermitQueue::Counts PermitQueue::counts() noexcept {
 }  // namespace vt::detail
 
 void vt::woven::after_release(Gate& gate) noexcept {
-  static_cast<detail::PermitQueue&>(gate).after_release();
+  if (__atomic_load_n(&gate.detours, __ATOMIC_RELAXED) == detail::Lane::kMark) [[unlikely]] {
+    auto& lane = static_cast<detail::Lane&>(gate);
+    lane.queue->after_release(lane);
+  } else {
+    static_cast<detail::PermitQueue&>(gate).after_release();
+  }
 }

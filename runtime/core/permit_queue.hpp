@@ -20,15 +20,21 @@
 //
 // A limit may rest on a lease. Every change under the lock starts by shrinking the limit if the
 // lease has ended, so no waiter is granted on a lease that ended while the process was paused.
+//
+// The word's upper half tallies releases, and sends one in every few thousand to the lock. If those
+// come from one core after another, the queue opens its lanes: see lanes.hpp.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <stop_token>
 #include <vt/detail/caller.hpp>
 #include <vt/detail/lease.hpp>
 #include <vt/detail/lock.hpp>
+
+#include "lanes.hpp"
 
 namespace vt::detail {
 
@@ -40,6 +46,7 @@ enum Detour : unsigned {
   kUnenforced = 1U << 3,
   kFirstSampler = 1U << 4,  // One bit for each control::TapSlot, up to four.
   kLeased = woven::Gate::kLeased,
+  kInLanes = woven::Gate::kInLanes,
 };
 
 inline constexpr int kUnlimited = std::numeric_limits<int>::max();
@@ -59,17 +66,39 @@ class alignas(64) PermitQueue : public woven::Gate {
 
   // Takes a permit if one is free and nobody is owed it.
   bool try_take() noexcept {
-    unsigned long long seen = __atomic_load_n(&word, __ATOMIC_RELAXED);
-    while (balance_of(seen) > 0) {
-      if (__atomic_compare_exchange_n(&word, &seen, seen - 1, true, __ATOMIC_ACQUIRE,
-                                      __ATOMIC_RELAXED)) {
-        tsan::acquire(&word);
-        set_detour(kCrowded, false);
-        return true;
-      }
+    unsigned long long seen = 0;
+    const bool taken = take_one(*this, seen) || ((seen & kLanesOpen) != 0 && try_take_from_all());
+    set_detour(kCrowded, !taken);
+    return taken;
+  }
+
+  // Whether try_take() would fail.
+  bool is_exhausted() const noexcept {
+    const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_RELAXED);
+    return balance_of(seen) <= 0 && (seen & kLanesOpen) == 0;
+  }
+
+  // Whether a caller with a permit need do nothing more, given the detours that it may `ignore`.
+  bool is_plain(unsigned ignore) const noexcept {
+    const unsigned others = active_detours() & ~ignore;
+    return others == 0 || (others == kLeased && woven::is_quiet(*this));
+  }
+
+  // The running core's lane if lanes are open, and otherwise null.
+  Lane* current_lane() const noexcept {
+    if ((__atomic_load_n(&detours, __ATOMIC_ACQUIRE) & kInLanes) == 0) {
+      return nullptr;
     }
-    set_detour(kCrowded, true);
-    return false;
+    tsan::acquire(&lanes_);
+    return &lanes_[current_core() & (lanes_.size() - 1)];
+  }
+
+  // The short way in while lanes are open. Returns where to release the permit that it took; or
+  // null, which does not mean that none is free.
+  Lane* try_take_by_lane() noexcept {
+    Lane* lane = is_plain(kInLanes) ? current_lane() : nullptr;
+    unsigned long long seen = 0;
+    return lane != nullptr && (lane->try_take() || take_one(*this, seen)) ? lane : nullptr;
   }
 
   // Gives kGranted, kQueueFull, or kPending if `waiter` is now queued. Only a pending waiter is
@@ -100,7 +129,12 @@ class alignas(64) PermitQueue : public woven::Gate {
 
   void add_permits(int count) noexcept;
   void after_release() noexcept;
+  void after_release(Lane& lane) noexcept;
   Counts counts() noexcept;
+  int available() noexcept;
+
+  // Does nothing unless every caller is admitted, and within the limit.
+  void open_lanes() noexcept;
 
   unsigned active_detours() const noexcept { return __atomic_load_n(&detours, __ATOMIC_RELAXED); }
 
@@ -115,12 +149,17 @@ class alignas(64) PermitQueue : public woven::Gate {
     }
   }
 
-  static int balance_of(unsigned long long value) { return static_cast<int>(value); }
-
  private:
   using Waiters = List<Waiter, &Waiter::queue_links>;
   class Change;
 
+  // In the word, so that one load tells whether there may be free permits elsewhere.
+  static constexpr unsigned long long kLanesOpen = 1ULL << 63;
+
+  bool try_take_from_all() noexcept;
+  void close_lanes() noexcept;
+  int unload(Lane::Contents contents) noexcept;
+  bool is_passed_between_cores() noexcept;
   Outcome sleep(Caller& caller, Deadline deadline) noexcept;
   unsigned long long add_to_word(long long amount) noexcept;
   int in_use(int balance) const noexcept;
@@ -132,9 +171,14 @@ class alignas(64) PermitQueue : public woven::Gate {
   int length_ = 0;
   int most_holders_ = 0;  // A bound on holders; above limit_ only while a shrink drains.
   Waiters waiters_;
-  std::uint64_t folded_releases_ = 0;  // Releases moved out of `word` before it overflows.
+  std::uint64_t folded_releases_ = 0;  // Releases moved out of `word` and the lanes.
   std::atomic<Lessor*> lessor_{nullptr};
   int limit_after_lease_ = 0;
+  bool lanes_are_open_ = false;
+
+  std::span<Lane> lanes_;  // Set once, before the kInLanes detour first goes on.
+  unsigned last_core_ = 0;
+  int changes_of_core_ = 0;
 };
 
 }  // namespace vt::detail

@@ -14,12 +14,19 @@ namespace {
 using detail::Admission;
 using detail::state_of;
 
-Permit acquire_or_throw(Resource& resource, long long timeout) {
-  Admission admission(state_of(resource), {.timeout = timeout});
-  if (!admission.run(detail::current_caller())) {
+Permit take(Resource& resource, long long timeout, woven::OnRejection on_rejection) {
+  detail::ResourceState& state = state_of(resource);
+  if (detail::Lane* lane = state.try_take_by_lane()) {
+    return Admission::plain_permit(*lane);
+  }
+  Admission admission(state, {.timeout = timeout});
+  if (admission.run(detail::current_caller())) {
+    return admission.permit();
+  }
+  if (on_rejection == woven::OnRejection::kThrow) {
     throw admission.rejection().to_exception();
   }
-  return admission.permit();
+  return {};
 }
 
 void refuse_negative(const Resource& resource, const char* what, int value) {
@@ -32,16 +39,15 @@ void refuse_negative(const Resource& resource, const char* what, int value) {
 }  // namespace
 
 Permit Resource::acquire() {
-  return acquire_or_throw(*this, state_of(*this).timeout_or(woven::kForever));
+  return acquire_within(state_of(*this).timeout_or(woven::kForever));
 }
 
 Permit Resource::acquire_within(long long timeout) {
-  return acquire_or_throw(*this, timeout);
+  return take(*this, timeout, woven::OnRejection::kThrow);
 }
 
 Permit Resource::try_acquire() {
-  Admission admission(state_of(*this), {.timeout = woven::kNoWait});
-  return admission.run(detail::current_caller()) ? admission.permit() : Permit();
+  return take(*this, woven::kNoWait, woven::OnRejection::kReport);
 }
 
 void Resource::set_limit(int limit) {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -59,12 +58,12 @@ Semaphore::~Semaphore() {
 }
 
 bool Semaphore::try_acquire() noexcept {
-  return queue_of(gate_).try_take();
+  return queue_of(gate_).try_take_by_lane() != nullptr || queue_of(gate_).try_take();
 }
 
 bool Semaphore::wait(long long timeout, bool claimed) {
   detail::PermitQueue& queue = queue_of(gate_);
-  if (!claimed && queue.try_take()) {
+  if (!claimed && (queue.try_take_by_lane() != nullptr || queue.try_take())) {
     return true;
   }
   detail::Caller& caller = detail::current_caller();
@@ -80,6 +79,11 @@ void Semaphore::throw_cancelled() {
   throw Rejected("vt::Semaphore", 0, {}, Reason::cancelled);
 }
 
+woven::Gate& Semaphore::nearest_gate() const noexcept {
+  detail::Lane* lane = queue_of(gate_).current_lane();
+  return lane != nullptr ? *lane : gate_;
+}
+
 void Semaphore::release(std::ptrdiff_t count) {
   queue_of(gate_).add_permits(checked(count));
 }
@@ -89,8 +93,7 @@ void Semaphore::set_limit(std::ptrdiff_t permits) {
 }
 
 int Semaphore::available() const noexcept {
-  const auto word = __atomic_load_n(&gate_.word, __ATOMIC_RELAXED);
-  return std::max(0, detail::PermitQueue::balance_of(word));
+  return queue_of(gate_).available();
 }
 
 int Semaphore::waiting() const noexcept {

@@ -9,14 +9,16 @@ namespace {
 
 constinit thread_local detail::Rejection latest_rejection [[gnu::tls_model("initial-exec")]]{};
 
+bool holds_nothing(const Holds& holds) {
+  return holds.others == nullptr && __atomic_load_n(&holds.first.gate, __ATOMIC_ACQUIRE) == nullptr;
+}
+
 // Whether a caller that does not wait is sure to be turned away, with nobody to tell. Shedding load
 // must stay cheap just when there is most of it.
 bool is_plainly_full(const Site& site, Gate& gate) {
-  const Holds& holds = *current_holds;
   return __atomic_load_n(&gate.detours, __ATOMIC_RELAXED) == detail::kCrowded &&
-         detail::state_of(gate).timeout_or(site.timeout) == kNoWait && holds.others == nullptr &&
-         __atomic_load_n(&holds.first.gate, __ATOMIC_RELAXED) == nullptr &&
-         detail::PermitQueue::balance_of(__atomic_load_n(&gate.word, __ATOMIC_RELAXED)) <= 0;
+         detail::state_of(gate).timeout_or(site.timeout) == kNoWait &&
+         holds_nothing(*current_holds) && detail::state_of(gate).is_exhausted();
 }
 
 [[gnu::noinline]] Ticket admit(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
@@ -46,10 +48,25 @@ bool is_plainly_full(const Site& site, Gate& gate) {
   return {nullptr, &detail::add_extra_hold(caller, resource, frame, admission.permit())};
 }
 
+[[gnu::noinline]] Ticket admit_by_lane(Site& site, OnRejection on_rejection, Gate& gate,
+                                       void* frame) {
+  Holds& holds = *current_holds;
+  detail::Lane* lane = holds_nothing(holds) ? detail::state_of(gate).try_take_by_lane() : nullptr;
+  if (lane == nullptr) {
+    return admit(site, on_rejection, nullptr, frame);
+  }
+  detail::fill(holds.first, gate, frame);
+  return {lane, &holds.first};
+}
+
 }  // namespace
 
 Ticket enter(Site& site, OnRejection on_rejection, Gate* claimed, void* frame) {
   Gate& gate = *__atomic_load_n(&site.gate, __ATOMIC_ACQUIRE);
+  if ((__atomic_load_n(&gate.detours, __ATOMIC_RELAXED) & Gate::kInLanes) != 0 &&
+      claimed == nullptr) {
+    return admit_by_lane(site, on_rejection, gate, frame);
+  }
   if (on_rejection != OnRejection::kReport || claimed != nullptr || !is_plainly_full(site, gate)) {
     return admit(site, on_rejection, claimed, frame);
   }

@@ -7,7 +7,7 @@ set(core ${PROJECT_SOURCE_DIR}/runtime/core)
 add_library(model_checker OBJECT
   explorer.cpp happens_before.cpp hooks.cpp interleavings.cpp main.cpp sequences.cpp)
 vtlimit_own_code(model_checker)
-target_include_directories(model_checker PUBLIC ${core}/include)
+target_include_directories(model_checker PUBLIC ${core}/include PRIVATE ${core})
 target_compile_options(model_checker PUBLIC -O2 -fno-sanitize=all)
 target_link_options(model_checker PUBLIC -fno-sanitize=all LINKER:--gc-sections)
 target_link_libraries(model_checker PUBLIC Boost::context)
@@ -76,6 +76,21 @@ plant_bug(timeout_beats_grant
   BUG "if (waiter.outcome != Outcome::kPending && (waiter.outcome = why, true))"
   CHECKS sequences interleavings
   EXPECT "lost wake-up|wrong counts|wrong outcome")
+
+plant_bug(lanes_open_in_a_shrink
+  FILE permit_queue.cpp
+  CODE "__ATOMIC_RELAXED)) < 0 ||"
+  BUG "__ATOMIC_RELAXED)) < -9 ||"
+  CHECKS sequences
+  EXPECT "wrong outcome")
+
+# Only a try that falls between the emptying of a lane and its permits' return shows this one.
+plant_bug(mark_cleared_early
+  FILE permit_queue.cpp
+  CODE "add_to_word(mark + permits)"
+  BUG "add_to_word(mark), add_to_word(permits)"
+  CHECKS interleavings
+  EXPECT "turned away")
 
 # No run on x86-64 would ever show this one.
 plant_bug(relaxed_release

@@ -43,6 +43,8 @@ class Explorer {
 
   // ---- For the running thread.
 
+  int active_thread() const { return active_; }
+
   // Lets any thread go next.
   void offer_switch();
 

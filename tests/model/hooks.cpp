@@ -1,11 +1,13 @@
 // What the subject calls in place of memory accesses and the kernel: the functions that GCC and
-// Clang emit calls to under -fsanitize=thread, and core's two futex calls.
+// Clang emit calls to under -fsanitize=thread, and core's system calls.
 #include <cstdint>
 #include <cstring>
 #include <functional>
 #include <vt/detail/futex.hpp>
 
 #include "explorer.hpp"
+#include "lanes.hpp"
+#include "subject.hpp"
 
 namespace vt {
 namespace {
@@ -69,6 +71,11 @@ void detail::futex_wake(std::atomic<int>& word) noexcept {
     explorer->offer_switch();
     explorer->wake_one(&word);
   }
+}
+
+unsigned detail::current_core() noexcept {
+  const Explorer* explorer = Explorer::running();
+  return explorer != nullptr ? explorer->active_thread() : model::subject::core_outside_runs;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)

@@ -12,7 +12,7 @@ namespace vt::model {
 namespace {
 
 struct Action {
-  enum Kind { kWait, kWaitTimed, kTry, kRelease, kResize, kCancel, kWatchCounts };
+  enum Kind { kWait, kWaitTimed, kTry, kRelease, kResize, kCancel, kWatchCounts, kOpenLanes };
 
   Kind kind;
   int argument = kAnyQueue;  // The queue's bound, the limit, or the thread to cancel.
@@ -24,6 +24,7 @@ constexpr Action kNoWait{Action::kWait, 0};
 constexpr Action kTry{Action::kTry};
 constexpr Action kRelease{Action::kRelease};  // Does nothing in a thread that got no permit.
 constexpr Action kWatchCounts{Action::kWatchCounts};
+constexpr Action kOpenLanes{Action::kOpenLanes};
 
 constexpr Action resize(int limit) {
   return {Action::kResize, limit};
@@ -39,7 +40,13 @@ struct Scenario {
   int holders;  // How many of the first threads start with a permit.
   std::vector<std::vector<Action>> threads;
   std::uint64_t earlier_calls = 0;
+  bool in_lanes = false;  // Lanes start open, with every free permit in the first.
 };
+
+Scenario in_lanes(Scenario scenario) {
+  scenario.in_lanes = true;
+  return scenario;
+}
 
 std::vector<Scenario> scenarios() {
   const std::vector<Action> call{kWait, kRelease};
@@ -48,6 +55,19 @@ std::vector<Scenario> scenarios() {
   return {
       {"a holder never releases", 2, 1, {{}, call, call}},
       {"two come back for more", 1, 0, {two_calls, two_calls}},
+      {"the tally of releases is folded", 1, 0, {two_calls, call}, 4095},
+      {"lanes open during calls", 1, 0, {two_calls, {kOpenLanes, kWait, kRelease}}},
+      in_lanes({"the only permit is in another lane", 1, 0, {two_calls, call}}),
+      in_lanes({"a release races the closing of its lane", 1, 1, {{kRelease}, timed_call}}),
+      in_lanes({"lanes close and open under a holder",
+                1,
+                1,
+                {{kRelease, kWait, kRelease}, {kWatchCounts, kOpenLanes, kTry, kRelease}}}),
+      in_lanes({"a shrink while lanes are open",
+                2,
+                1,
+                {{kRelease, kWait, kRelease}, {resize(1), kOpenLanes, kWait, kRelease}}}),
+      in_lanes({"a try while lanes close", 2, 0, {{kWatchCounts}, {kTry, kRelease}}}),
       {"three want one permit", 1, 0, {call, call, call}},
       {"a holder releases and tries to barge", 1, 1, {{kRelease, kTry, kRelease}, call, call}},
       {"two releases, and waiters that never release",
@@ -72,7 +92,6 @@ std::vector<Scenario> scenarios() {
        1,
        1,
        {{kRelease, resize(0)}, timed_call, {kWatchCounts}}},
-      {"the count of releases nears overflow", 1, 0, {two_calls, call}, (1ULL << 31) - 1},
   };
 }
 
@@ -83,9 +102,13 @@ class Run {
       : scenario_(scenario),
         explorer_(explorer),
         limit_(scenario.limit),
+        lowest_limit_(scenario.limit),
         highest_limit_(scenario.limit),
         admitted_(scenario.earlier_calls) {
     subject::reset(scenario.limit, scenario.earlier_calls);
+    if (scenario.in_lanes) {
+      fill_first_lane();
+    }
     for (int thread = 0; thread < scenario.holders; ++thread) {
       perform(thread, kWait);
     }
@@ -103,6 +126,15 @@ class Run {
  private:
   using Threads = std::bitset<kMaxThreads>;
 
+  void fill_first_lane() {
+    subject::open_lanes();
+    for (int permit = 0; permit < limit_; ++permit) {
+      subject::try_take();
+      subject::release_to_lane();
+      ++admitted_;
+    }
+  }
+
   void perform(int thread, Action action) {
     switch (action.kind) {
       case Action::kWait:
@@ -114,7 +146,7 @@ class Run {
         if (inside_[thread]) {
           explorer_.offer_switch();  // The body of the call.
           inside_[thread] = false;
-          subject::release();
+          subject::release(thread);
         }
         break;
       case Action::kResize:
@@ -128,6 +160,9 @@ class Run {
       case Action::kWatchCounts:
         watch_counts();
         break;
+      case Action::kOpenLanes:
+        subject::open_lanes();
+        break;
     }
   }
 
@@ -136,6 +171,9 @@ class Run {
     ahead_of_[thread] = queued_;
     if (action.kind == Action::kTry ? subject::try_take() : wait(thread, action)) {
       enter(thread);
+    } else {
+      explorer_.require(lowest_limit_ < std::ssize(scenario_.threads),
+                        "turned away, with a permit for everyone");
     }
   }
 
@@ -173,6 +211,7 @@ class Run {
 
   // A higher limit may be in force from the start of the change, and a lower one from its end.
   void change_limit(int limit) {
+    lowest_limit_ = std::min(lowest_limit_, limit);
     highest_limit_ = std::max(highest_limit_, limit);
     limit_ = std::max(limit_, limit);
     for (int& allowance : allowance_) {
@@ -194,7 +233,7 @@ class Run {
     explorer_.require(subject::counts() == Counts{holders, 0, admitted_}, "wrong counts");
     // A snapshot takes a caller on its way to the queue for a holder, if a shrink has just closed
     // the room for it. Otherwise it never runs ahead.
-    const std::uint64_t slack = limit_ < highest_limit_ ? 1 : 0;
+    const std::uint64_t slack = lowest_limit_ < highest_limit_ ? 1 : 0;
     explorer_.require(admitted_earlier_ <= admitted_ + slack, "wrong counts: admitted went down");
     for (int thread = 0; thread < kMaxThreads; ++thread) {
       explorer_.require(!subject::collect_wake_up(thread), "a wake-up was left over");
@@ -208,6 +247,7 @@ class Run {
   const Scenario& scenario_;
   Explorer& explorer_;
   int limit_;
+  int lowest_limit_;
   int highest_limit_;
   std::uint64_t admitted_;
   std::uint64_t admitted_earlier_ = 0;

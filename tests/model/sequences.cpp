@@ -12,10 +12,10 @@ namespace vt::model {
 namespace {
 
 struct Operation {
-  enum Kind { kAcquire, kTry, kRelease, kExpire, kCancel, kResize };
+  enum Kind { kAcquire, kTry, kRelease, kExpire, kCancel, kResize, kOpenLanes, kReleaseToLane };
 
   Kind kind;
-  int argument = 0;  // The queue's bound, the caller, or the limit.
+  int argument = 0;  // The queue's bound, the caller, the limit, or the lane.
 };
 
 class Reference {
@@ -84,11 +84,17 @@ class Reference {
 };
 
 // Waits that are already decided can be expired and cancelled too, as by a late alarm.
-std::vector<Operation> possible_after(const Reference& state) {
+std::vector<Operation> possible_after(const Reference& state, bool with_lanes) {
   std::vector<Operation> operations{
       {Operation::kAcquire, kAnyQueue}, {Operation::kAcquire, 1}, {Operation::kTry}};
   if (state.counts().in_use > 0) {
     operations.push_back({Operation::kRelease});
+  }
+  if (with_lanes) {
+    operations.push_back({Operation::kOpenLanes});
+  }
+  for (int lane = 0; with_lanes && state.counts().in_use > 0 && lane < 2; ++lane) {
+    operations.push_back({Operation::kReleaseToLane, lane});
   }
   for (int caller = 0; caller < state.callers(); ++caller) {
     operations.push_back({Operation::kExpire, caller});
@@ -119,8 +125,17 @@ bool apply(Operation operation, Reference& reference) {
              reference.end_wait(operation.argument, why);
     }
     case Operation::kRelease:
-      subject::release();
+      subject::release(kCallers);
       reference.release();
+      return true;
+    case Operation::kReleaseToLane:
+      subject::core_outside_runs = operation.argument;
+      subject::release_to_lane();
+      subject::core_outside_runs = 0;
+      reference.release();
+      return true;
+    case Operation::kOpenLanes:
+      subject::open_lanes();
       return true;
     case Operation::kResize:
       subject::resize(operation.argument);
@@ -132,7 +147,8 @@ bool apply(Operation operation, Reference& reference) {
 
 class Enumeration {
  public:
-  Enumeration(int limit, int length) : limit_(limit), length_(length) {}
+  Enumeration(int limit, int length, bool with_lanes)
+      : limit_(limit), length_(length), with_lanes_(with_lanes) {}
 
   // Checks the sequence so far, and then every longer one that starts with it.
   void extend() {
@@ -141,7 +157,7 @@ class Enumeration {
       ++finished_;
       return;
     }
-    for (const Operation operation : possible_after(state)) {
+    for (const Operation operation : possible_after(state, with_lanes_)) {
       sequence_.push_back(operation);
       extend();
       sequence_.pop_back();
@@ -173,7 +189,8 @@ class Enumeration {
     if (holds) {
       return;
     }
-    constexpr std::array kNames{"acquire", "try", "release", "expire", "cancel", "resize"};
+    constexpr std::array kNames{"acquire", "try",    "release",    "expire",
+                                "cancel",  "resize", "open lanes", "release to lane"};
     std::string history = "limit " + std::to_string(limit_);
     for (const auto [kind, argument] : sequence_) {
       history += std::string("; ") + kNames[kind] + " " + std::to_string(argument);
@@ -183,6 +200,7 @@ class Enumeration {
 
   int limit_;
   int length_;
+  bool with_lanes_;
   std::vector<Operation> sequence_;
   long long finished_ = 0;
 };
@@ -194,9 +212,14 @@ void check_sequences(int length) {
     fail("the length must be from 1 to " + std::to_string(kCallers), "");
   }
   for (const int limit : {0, 1, 2}) {
-    Enumeration enumeration(limit, length);
-    enumeration.extend();
-    std::printf("limit %d: %lld sequences of %d\n", limit, enumeration.finished(), length);
+    for (const bool with_lanes : {false, true}) {
+      // Lanes multiply the sequences about as much as a further step does.
+      const int steps = with_lanes ? length - 1 : length;
+      Enumeration enumeration(limit, steps, with_lanes);
+      enumeration.extend();
+      std::printf("limit %d%s: %lld sequences of %d\n", limit, with_lanes ? ", with lanes" : "",
+                  enumeration.finished(), steps);
+    }
   }
 }
 

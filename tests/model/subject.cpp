@@ -21,6 +21,8 @@ struct World {
 
   detail::PermitQueue queue;
   std::array<detail::ThreadCaller, kCallers> callers;
+  std::array<woven::Gate*, kCallers + 1> release_to{};  // Null for the queue.
+  std::array<detail::Lane, 2> lanes;
   int guarded_data = 0;
 };
 
@@ -36,6 +38,10 @@ void reset(int limit, std::uint64_t earlier_calls) {
 Outcome arrive(int caller, int max_waiting) {
   detail::PermitQueue& queue = world->queue;
   const bool direct = woven::is_direct(queue);
+  world->release_to[caller] = direct ? nullptr : queue.try_take_by_lane();
+  if (world->release_to[caller] != nullptr) {
+    return Outcome::kGranted;
+  }
   if (direct ? woven::claim(queue) : queue.try_take()) {
     return Outcome::kGranted;
   }
@@ -51,8 +57,18 @@ bool try_take() {
   return world->queue.try_take();
 }
 
-void release() {
-  woven::release(world->queue);
+void release(int caller) {
+  woven::Gate* lane = std::exchange(world->release_to[caller], nullptr);
+  woven::release(lane != nullptr ? *lane : world->queue);
+}
+
+void release_to_lane() {
+  detail::Lane& lane = world->lanes[detail::current_core()];
+  woven::release(lane.queue != nullptr ? static_cast<woven::Gate&>(lane) : world->queue);
+}
+
+void open_lanes() {
+  world->queue.open_lanes();
 }
 
 void resize(int limit) {
@@ -89,3 +105,7 @@ std::span<const std::byte> memory() {
 }
 
 }  // namespace vt::model::subject
+
+std::span<vt::detail::Lane> vt::detail::make_lanes() noexcept {
+  return model::subject::world->lanes;
+}

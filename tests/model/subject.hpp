@@ -23,6 +23,9 @@ struct Counts {
 
 namespace subject {
 
+// The core of calls made outside the explorer. Each of its threads has the core of its number.
+inline unsigned core_outside_runs = 0;
+
 // Starts afresh, as if `earlier_calls` had already come and gone.
 void reset(int limit, std::uint64_t earlier_calls = 0);
 
@@ -33,7 +36,13 @@ Outcome sleep(int caller, bool may_time_out);
 // Asks the way a coroutine or try_acquire does.
 bool try_take();
 
-void release();
+// Releases where a woven function would, after that caller's latest arrive().
+void release(int caller);
+
+// Releases into the running core's lane, open or not, if there are lanes.
+void release_to_lane();
+
+void open_lanes();
 void resize(int limit);
 Counts counts();
 

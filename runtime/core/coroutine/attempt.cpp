@@ -20,8 +20,7 @@ namespace {
 
 // A free permit that nobody watches needs no record.
 Attempt begin(ResourceState& resource, const Request& request, woven::OnRejection on_rejection) {
-  const bool plain = woven::is_direct(resource) || resource.active_detours() == kCrowded;
-  if (plain && resource.try_take()) [[likely]] {
+  if (resource.is_plain(kCrowded | kInLanes) && resource.try_take()) [[likely]] {
     return {Attempt::Status::kAdmitted, &resource, nullptr};
   }
   return begin_wait(resource, request, on_rejection);

@@ -44,8 +44,11 @@ class VT_API Semaphore {
   }
 
   void release() noexcept {
-    detail::tsan::release(&gate_.word);
-    woven::release(gate_);
+    const unsigned detours = __atomic_load_n(&gate_.detours, __ATOMIC_RELAXED);
+    woven::Gate& gate =
+        __builtin_expect(detours & woven::Gate::kInLanes, 0) ? nearest_gate() : gate_;
+    detail::tsan::release(&gate.word);
+    woven::release(gate);
   }
 
   void release(std::ptrdiff_t count);
@@ -67,6 +70,7 @@ class VT_API Semaphore {
   }
 
   bool wait(long long timeout, bool claimed);
+  woven::Gate& nearest_gate() const noexcept;
   [[noreturn]] static void throw_cancelled();
 
   woven::Gate& gate_;

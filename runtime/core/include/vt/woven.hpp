@@ -60,8 +60,10 @@ constexpr long long timeout(Duration duration) {
 struct Gate {
   // One permit back, and one more release counted.
   static constexpr unsigned long long kRelease = (1ULL << 32) + 1;
-  // The balance is negative, or the count of releases is half way to overflow.
-  static constexpr unsigned long long kNeedsLock = (1ULL << 63) | (1ULL << 31);
+  // The balance is negative, or the tally of releases has reached 2^20.
+  static constexpr unsigned long long kNeedsLock = (0x7ffULL << 52) | (1ULL << 31);
+  // The detour of a semaphore whose free permits are kept core by core.
+  static constexpr unsigned kInLanes = 1U << 9;
   // The detour of a limit that rests on a lease. It is not taken while *alarm == quiet.
   static constexpr unsigned kLeased = 1U << 8;
 
@@ -70,7 +72,7 @@ struct Gate {
   unsigned quiet;
   const unsigned* alarm;
   char apart[112];
-  // 2^32 * releases + balance, where balance = limit - holders - waiters.
+  // 2^32 * tally + balance, where balance = limit - holders - waiters.
   unsigned long long word;
 };
 
