@@ -46,6 +46,15 @@ unsigned draw_samplers(ResourceState& resource) {
   return drawn;
 }
 
+void warn_of_inherited_permits(ResourceState& resource) {
+  resource.set_detour(kInherited, false);
+  log(LogLevel::error,
+      "resource " + quote(resource.name()) +
+          " is full, and some of its permits were held when this process was forked. It is used "
+          "through vt::Permit, coroutines or Boost.Fiber, so those that other threads held never "
+          "come back here; fork before starting threads");
+}
+
 }  // namespace
 
 void Rejection::warn(Rejection rejection, const char* function) {
@@ -67,6 +76,9 @@ Outcome Admission::begin(Waiter& waiter) noexcept {
   }
   if (Lessor* lessor = resource_.lessor()) {
     lessor->on_shortage();
+  }
+  if ((resource_.active_detours() & kInherited) != 0) [[unlikely]] {
+    warn_of_inherited_permits(resource_);
   }
   if (!may_wait) {
     const bool granted = request_.claimed && resource_.join(waiter, true, 0) == Outcome::kGranted;

@@ -42,6 +42,8 @@ class ThreadCaller final : public Caller {
     }
   }
 
+  bool ends_at_fork() const noexcept override { return true; }
+
  private:
   static constexpr int kRunning = 0;
   static constexpr int kAsleep = 1;
@@ -101,6 +103,10 @@ Caller& current_caller() {
 
 void set_caller_finder(Caller* (*find)()) noexcept {
   caller_finder.store(find, std::memory_order_release);
+}
+
+bool has_caller_finder() noexcept {
+  return caller_finder.load(std::memory_order_relaxed) != nullptr;
 }
 
 void Caller::clear_locals() noexcept {

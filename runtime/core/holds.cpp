@@ -12,8 +12,8 @@ const woven::Gate* gate_of(const woven::Hold& hold) {
   return __atomic_load_n(&hold.gate, __ATOMIC_ACQUIRE);
 }
 
-ExtraHold* extra_holds(const Caller& caller) {
-  return static_cast<ExtraHold*>(caller.others);
+ExtraHold* extra_holds(const woven::Holds& holds) {
+  return static_cast<ExtraHold*>(holds.others);
 }
 
 void free_list(ExtraHold* hold) {
@@ -65,6 +65,16 @@ ExtraHold& add_extra_hold(Caller& caller, woven::Gate& gate, void* frame, Permit
   hold->permit = std::move(permit);
   fill(*hold, gate, frame);
   return *hold;
+}
+
+int count_permits(const woven::Holds& holds, const woven::Gate& gate) noexcept {
+  int count = gate_of(holds.first) == &gate ? 1 : 0;
+  for (const ExtraHold* hold = extra_holds(holds); hold != nullptr; hold = hold->next) {
+    if (gate_of(*hold) == &gate && hold->permit) {
+      ++count;
+    }
+  }
+  return count;
 }
 
 void free_holds(Caller& caller) noexcept {

@@ -33,6 +33,9 @@ woven::Hold* add_first_hold(Caller& caller, woven::Gate& gate, void* frame) noex
 // Records a hold that woven::leave() ends.
 ExtraHold& add_extra_hold(Caller& caller, woven::Gate& gate, void* frame, Permit permit);
 
+// How many permits of `gate` the woven functions of a caller hold.
+int count_permits(const woven::Holds& holds, const woven::Gate& gate) noexcept;
+
 void free_holds(Caller& caller) noexcept;
 
 }  // namespace vt::detail

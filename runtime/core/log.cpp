@@ -3,12 +3,17 @@
 #include <utility>
 #include <vt/log.hpp>
 
+#include "fork.hpp"
 #include "replaceable.hpp"
 
 namespace vt {
 namespace {
 
 constinit detail::Replaceable<LogSink> user_sink;
+
+[[gnu::constructor(detail::kForkOrderOfLocks)]] void watch_forks() {
+  detail::hold_across_forks<user_sink>();
+}
 
 void write_to_stderr(LogLevel level, std::string_view message) {
   constexpr std::array kNames{"info", "warning", "error"};

@@ -6,6 +6,7 @@
 #include <vt/control.hpp>
 #include <vt/log.hpp>
 
+#include "fork.hpp"
 #include "replaceable.hpp"
 #include "resource_state.hpp"
 #include "throttle.hpp"
@@ -14,6 +15,10 @@ namespace vt {
 namespace {
 
 constinit detail::Replaceable<Observer> user_observer;
+
+[[gnu::constructor(detail::kForkOrderOfLocks)]] void watch_forks() {
+  detail::hold_across_forks<user_observer>();
+}
 
 }  // namespace
 

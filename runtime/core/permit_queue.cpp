@@ -262,6 +262,25 @@ int PermitQueue::available() noexcept {
   return std::max(0, balance_of(__atomic_load_n(&word, __ATOMIC_RELAXED)));
 }
 
+int PermitQueue::forget_other_threads() noexcept {
+  close_lanes();
+  for (Waiter* next = waiters_.front(); Waiter* waiter = next;) {
+    next = Waiters::next(*waiter);
+    if (waiter->ends_at_fork()) {
+      waiters_.remove(*waiter);
+      --length_;
+      add_to_word(1);
+    }
+  }
+  return in_use(balance_of(word));
+}
+
+void PermitQueue::keep_holders(int count) noexcept {
+  folded_releases_ += in_use(balance_of(word)) - count;
+  add_to_word(static_cast<long long>(limit_) - count - length_ - balance_of(word));
+  most_holders_ = count;
+}
+
 PermitQueue::Counts PermitQueue::counts() noexcept {
   Change change(*this);
   const unsigned long long seen = __atomic_load_n(&word, __ATOMIC_ACQUIRE);

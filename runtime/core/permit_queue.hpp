@@ -44,7 +44,8 @@ enum Detour : unsigned {
   kCrowded = 1U << 1,
   kObserved = 1U << 2,
   kUnenforced = 1U << 3,
-  kFirstSampler = 1U << 4,  // One bit for each control::TapSlot, up to four.
+  kInherited = 1U << 4,     // Permits were held at a fork, and may never come back.
+  kFirstSampler = 1U << 5,  // One bit for each control::TapSlot, up to three.
   kLeased = woven::Gate::kLeased,
   kInLanes = woven::Gate::kInLanes,
 };
@@ -135,6 +136,13 @@ class alignas(64) PermitQueue : public woven::Gate {
 
   // Does nothing unless every caller is admitted, and within the limit.
   void open_lanes() noexcept;
+
+  // For fork.hpp. In the child, forget_other_threads() comes before the thaw. It drops their
+  // waiters, and returns how many permits are held. keep_holders() then frees all but `count`.
+  void freeze() noexcept { lock_.lock(); }
+  int forget_other_threads() noexcept;
+  void keep_holders(int count) noexcept;
+  void thaw() noexcept { lock_.unlock(); }
 
   unsigned active_detours() const noexcept { return __atomic_load_n(&detours, __ATOMIC_RELAXED); }
 

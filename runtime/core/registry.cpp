@@ -9,6 +9,7 @@
 #include <vt/detail/immortal.hpp>
 #include <vt/log.hpp>
 
+#include "fork.hpp"
 #include "observer.hpp"
 #include "resource_state.hpp"
 #include "subscribe.hpp"
@@ -57,6 +58,35 @@ struct Registry {
 // Never destroyed, so that limited calls work during static destruction.
 Registry& registry() {
   return detail::immortal<Registry>();
+}
+
+void before_fork() {
+  registry().mutex.lock();
+  for (Resource* resource : registry().in_order) {
+    detail::state_of(*resource).mutex().lock();
+  }
+  for (Resource* resource : registry().in_order) {
+    detail::state_of(*resource).freeze();
+  }
+}
+
+void after_fork() {
+  for (Resource* resource : registry().in_order) {
+    detail::state_of(*resource).thaw();
+  }
+  for (Resource* resource : registry().in_order) {
+    detail::state_of(*resource).mutex().unlock();
+  }
+  registry().mutex.unlock();
+}
+
+[[gnu::constructor(detail::kForkOrderOfMutexes)]] void watch_forks() {
+  pthread_atfork(before_fork, after_fork, [] {
+    for (Resource* resource : registry().in_order) {
+      detail::state_of(*resource).enter_child_of_fork();
+    }
+    after_fork();
+  });
 }
 
 ResourceState& find_or_create(std::string_view name, int limit) {

@@ -29,6 +29,10 @@ class Replaceable {
     return value;
   }
 
+  // For fork.hpp.
+  void lock() { lock_.lock(); }
+  void unlock() { lock_.unlock(); }
+
  private:
   // Shows the sanitizer what the count of references ensures: every use precedes the destructor.
   [[gnu::cold]] static std::shared_ptr<T> watched(std::shared_ptr<T> value) {

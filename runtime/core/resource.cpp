@@ -16,6 +16,7 @@ using detail::state_of;
 
 Permit take(Resource& resource, long long timeout, woven::OnRejection on_rejection) {
   detail::ResourceState& state = state_of(resource);
+  state.note_loose_permit();
   if (detail::Lane* lane = state.try_take_by_lane()) {
     return Admission::plain_permit(*lane);
   }

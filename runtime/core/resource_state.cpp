@@ -1,7 +1,11 @@
 #include "resource_state.hpp"
 
+#include <sys/single_threaded.h>
+
 #include <algorithm>
 #include <utility>
+
+#include "holds.hpp"
 
 namespace vt::detail {
 
@@ -59,6 +63,22 @@ void ResourceState::change_lease(const std::optional<Lease>& lease) {
 OwnLimit ResourceState::own_limit() {
   const std::lock_guard lock(mutex_);
   return {own_limit_, settings_.enforce};
+}
+
+// A vt::Permit, a coroutine or another library's fiber may go on in the child or not, and freeing
+// the permit of one that does would exceed the limit. So with any of those, all stay held.
+void ResourceState::enter_child_of_fork() noexcept {
+  const int held = forget_other_threads();
+  const int own = count_permits(*woven::current_holds, *this);
+  if (!has_loose_permits_ && !has_caller_finder()) {
+    keep_holders(own);
+  } else if (held > own && __libc_single_threaded == 0) {
+    set_detour(kInherited, true);
+  }
+  // A fiber that forks goes on as a thread, whose record does not have these.
+  if (own > 0) {
+    note_loose_permit();
+  }
 }
 
 // The limit is the least of three: the configured value, the adaptive limit and the lease.

@@ -48,6 +48,17 @@ class ResourceState final : public PermitQueue, public Resource {
     return live == kUnset ? declared : live;
   }
 
+  // Call before taking a permit that no thread or fiber will be on record for.
+  void note_loose_permit() noexcept {
+    if (!has_loose_permits_.load(std::memory_order_relaxed)) [[unlikely]] {
+      has_loose_permits_.store(true, std::memory_order_relaxed);
+    }
+  }
+
+  // For fork.hpp. The mutex is taken before the queue is frozen.
+  std::mutex& mutex() { return mutex_; }
+  void enter_child_of_fork() noexcept;
+
   std::array<Sampler, 2> samplers;  // By control::TapSlot.
 
   // Written by callers, so kept off the lines that every call reads.
@@ -78,6 +89,7 @@ class ResourceState final : public PermitQueue, public Resource {
   std::atomic<int> limit_without_lease_{0};
   std::atomic<int> max_waiting_{kUnlimited};
   std::atomic<long long> timeout_{kUnset};
+  std::atomic<bool> has_loose_permits_{false};
 
   std::mutex mutex_;  // Guards the rest.
   int declared_;

@@ -1,10 +1,12 @@
 #include <mutex>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vt/cancellation.hpp>
 #include <vt/rejected.hpp>
 #include <vt/semaphore.hpp>
 
+#include "fork.hpp"
 #include "permit_queue.hpp"
 
 namespace vt {
@@ -17,17 +19,44 @@ using detail::Outcome;
 struct PooledQueue : detail::PermitQueue {
   using PermitQueue::PermitQueue;
   PooledQueue* next_free = nullptr;
+  PooledQueue* next_made = nullptr;
 };
 
 constinit detail::Lock pool_lock;
 constinit PooledQueue* free_queues = nullptr;
+constinit PooledQueue* all_queues = nullptr;
+
+void before_fork() {
+  pool_lock.lock();
+  for (PooledQueue* queue = all_queues; queue != nullptr; queue = queue->next_made) {
+    queue->freeze();
+  }
+}
+
+template <bool InChild>
+void after_fork() {
+  for (PooledQueue* queue = all_queues; queue != nullptr; queue = queue->next_made) {
+    if constexpr (InChild) {
+      queue->forget_other_threads();
+    }
+    queue->thaw();
+  }
+  pool_lock.unlock();
+}
+
+[[gnu::constructor(detail::kForkOrderOfLocks)]] void watch_forks() {
+  pthread_atfork(before_fork, after_fork<false>, after_fork<true>);
+}
 
 PooledQueue& take_queue(int permits) {
   std::unique_lock lock(pool_lock);
   PooledQueue* queue = free_queues;
   if (queue == nullptr) {
     lock.unlock();
-    return *new PooledQueue(permits);
+    queue = new PooledQueue(permits);
+    lock.lock();
+    queue->next_made = std::exchange(all_queues, queue);
+    return *queue;
   }
   free_queues = queue->next_free;
   queue->reset(permits);

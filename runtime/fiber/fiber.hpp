@@ -23,6 +23,7 @@ class alignas(64) Fiber final : public Caller {
 
   bool park(Deadline deadline) noexcept override;
   void wake() noexcept override;
+  bool ends_at_fork() const noexcept override { return true; }
 
   // Runs `task`, and leaves the fiber as new.
   void run_task() noexcept;

@@ -1,5 +1,5 @@
 vtlimit_add_test(core
-  SOURCES lanes_test.cpp reentrancy_test.cpp resource_test.cpp semaphore_test.cpp
+  SOURCES fork_test.cpp lanes_test.cpp reentrancy_test.cpp resource_test.cpp semaphore_test.cpp
   LIBRARIES vtlimit::core)
 
 # Inlining and stack realignment change the frames that re-entrancy looks for.

@@ -20,6 +20,7 @@ namespace {
 
 // A free permit that nobody watches needs no record.
 Attempt begin(ResourceState& resource, const Request& request, woven::OnRejection on_rejection) {
+  resource.note_loose_permit();
   if (resource.is_plain(kCrowded | kInLanes) && resource.try_take()) [[likely]] {
     return {Attempt::Status::kAdmitted, &resource, nullptr};
   }

@@ -20,6 +20,9 @@ class VT_API Waiter {
   // The waiter must stay alive until then, and may be gone as soon as it has been told.
   virtual void wake() noexcept = 0;
 
+  // Whether it is sure not to run again in the child of a fork that someone else makes.
+  virtual bool ends_at_fork() const noexcept { return false; }
+
   // Guarded by the lock of the queue that it has joined.
   Links<Waiter> queue_links;
   Outcome outcome = Outcome::kPending;
@@ -73,6 +76,8 @@ inline void switch_caller(woven::Holds* caller) noexcept {
 // For a fiber library that does not report its switches: `find` is asked for the running caller on
 // every limited call outside vtlimit::fiber, and returns null to mean the plain thread.
 VT_API void set_caller_finder(Caller* (*find)()) noexcept;
+
+bool has_caller_finder() noexcept;
 
 // Like thread_local, but each fiber has its own value, made on first use.
 template <class T>

@@ -1,0 +1,22 @@
+// Keeps the runtime usable in the child of a fork, where only the forking thread lives on.
+//
+// Each owner of process-wide locks holds them across the fork, so that the child finds no change
+// half made. Core's owners register as the library loads, which puts them innermost: every other
+// component takes its locks before theirs, and is told of the child after them.
+#pragma once
+
+#include <pthread.h>
+
+namespace vt::detail {
+
+// Priorities of the constructors that register. A std::mutex is taken before any detail::Lock.
+inline constexpr int kForkOrderOfLocks = 101;
+inline constexpr int kForkOrderOfMutexes = 102;
+
+template <auto& kLockable>
+void hold_across_forks() {
+  const auto unlock = [] { kLockable.unlock(); };
+  pthread_atfork([] { kLockable.lock(); }, unlock, unlock);
+}
+
+}  // namespace vt::detail
