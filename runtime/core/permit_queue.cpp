@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <utility>
+#include <vt/detail/prefetch.hpp>
 
 namespace vt::detail {
 namespace {
@@ -51,7 +52,9 @@ class PermitQueue::Change {
     while (queue_.length_ > 0 && balance > -queue_.length_) {
       Waiter& waiter = queue_.waiters_.pop_front();
       --queue_.length_;
-      __builtin_prefetch(queue_.waiters_.front(), 1);
+      if (queue_.length_ > 0) {
+        prefetch_to_write(queue_.waiters_.front());
+      }
       waiter.outcome = Outcome::kGranted;
       if (&waiter != self) {
         granted_.push_back(waiter);

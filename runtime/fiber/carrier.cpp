@@ -29,13 +29,18 @@ bool Fiber::park(Deadline deadline) noexcept {
 void Fiber::wake() noexcept {
   if (&carrier == current_carrier) {
     carrier.wake(*this);
-  } else {
-    carrier.inbox.deliver(*this);
+    return;
   }
+  if (current_carrier != nullptr) {
+    current_carrier->note_delivery_to(carrier);
+  }
+  carrier.inbox.deliver(*this);
 }
 
-Carrier::Carrier(Crew& crew, const SchedulerOptions& options, std::size_t carriers)
+Carrier::Carrier(Crew& crew, const SchedulerOptions& options, std::size_t index,
+                 std::size_t carriers)
     : crew_(crew),
+      bit_(1ULL << index % 64),
       pool_(*this, options.stack_size, enter_fiber),
       balancer_(*this, carriers),
       reactor_(inbox.bell()) {

@@ -30,7 +30,7 @@ class Crew;
 
 class alignas(64) Carrier {
  public:
-  Carrier(Crew& crew, const SchedulerOptions& options, std::size_t carriers);
+  Carrier(Crew& crew, const SchedulerOptions& options, std::size_t index, std::size_t carriers);
 
   // The carrier's thread. Returns when the crew stops.
   void run() noexcept;
@@ -40,6 +40,12 @@ class alignas(64) Carrier {
   bool yield(Fiber& self) noexcept;  // Returns whether another fiber ran.
   void spawn(const Task& task);
   void wake(Fiber& fiber) noexcept;
+
+  void note_delivery_to(const Carrier& other) noexcept {
+    if (&other.crew_ == &crew_) {
+      delivered_to_ |= other.bit_;
+    }
+  }
 
   // The fiber whose stack the thread is on, whether or not it is inside the scheduler.
   Fiber* fiber_on_stack() const { return on_stack_; }
@@ -91,12 +97,18 @@ class alignas(64) Carrier {
 
   // In carrier_idle.cpp.
   void idle() noexcept;
+  void end_batches() noexcept;
   bool spin(Deadline now) noexcept;
   void sleep(Deadline now, Deadline deadline) noexcept;
   bool can_start() const noexcept;
 
-  Crew& crew_;
-  Fiber* on_stack_ = nullptr;
+  alignas(64) Crew& crew_;
+  const std::uint64_t bit_;  // Stands for this carrier in others' delivered_to_.
+  // A carrier that has woken fibers of this one has since run out of work. Only speed rests on it.
+  alignas(64) std::atomic<bool> batch_is_whole_{false};
+
+  alignas(64) Fiber* on_stack_ = nullptr;
+  std::uint64_t delivered_to_ = 0;  // Since this carrier was last idle.
   List<Fiber, &Fiber::links> ready_;
   std::size_t ready_count_ = 0;
   std::size_t starts_left_ = 0;  // In this round.

@@ -1,5 +1,7 @@
 // What a carrier does when it has nothing to run.
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "carrier.hpp"
 #include "crew.hpp"
@@ -10,8 +12,8 @@ namespace {
 // Sleeping and being woken costs about this much, so a carrier that is usually woken sooner spins.
 constexpr std::chrono::microseconds kSpin(25);
 
-// About two microseconds, which lets another carrier's wakes gather into a batch.
-constexpr int kPausesBetweenLooks = 96;
+// The wakes of a sender that stays busy are taken on the second look, this long after the first.
+constexpr std::chrono::microseconds kLookInterval(8);
 
 // How often to try again for a stack that the system refused.
 constexpr std::chrono::milliseconds kStackRetry(20);
@@ -19,6 +21,7 @@ constexpr std::chrono::milliseconds kStackRetry(20);
 }  // namespace
 
 void Carrier::idle() noexcept {
+  end_batches();
   if (live() == 0) {
     crew_.notify_if_done();
   }
@@ -51,16 +54,37 @@ void Carrier::retry_stacks() noexcept {
   }
 }
 
-// Returns whether work arrived.
+// Returns whether work arrived. It leaves another carrier's wakes to gather until that one runs out
+// of work. Two that hand permits back and forth then take turns in long runs, which is faster than
+// sharing the queue's cache lines at every step.
 bool Carrier::spin(Deadline now) noexcept {
   const Deadline end = std::min(now + kSpin, timers_.earliest());
-  do {
-    spin_for(kPausesBetweenLooks);
-    if (inbox.has_fibers()) {
+  bool has_begun = false;
+  while (now < end) {
+    const Deadline look = std::min(end, now + kLookInterval);
+    while (now < look && !batch_is_whole_.load(std::memory_order_relaxed)) {
+      spin_for(2);
+      now = Clock::now();
+    }
+    const bool is_whole = now < look;
+    if (is_whole) {
+      batch_is_whole_.store(false, std::memory_order_relaxed);
+    }
+    if (inbox.has_fibers() && (std::exchange(has_begun, true) || is_whole)) {
       return true;
     }
-  } while (Clock::now() < end);
-  return false;
+  }
+  return has_begun;
+}
+
+void Carrier::end_batches() noexcept {
+  const auto& carriers = crew_.carriers();
+  for (; delivered_to_ != 0; delivered_to_ &= delivered_to_ - 1) {
+    for (std::size_t index = std::countr_zero(delivered_to_); index < carriers.size();
+         index += 64) {
+      carriers[index]->batch_is_whole_.store(true, std::memory_order_relaxed);
+    }
+  }
 }
 
 void Carrier::sleep(Deadline now, Deadline deadline) noexcept {

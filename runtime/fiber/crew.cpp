@@ -41,7 +41,7 @@ Crew::Crew(const SchedulerOptions& options)
   const std::size_t count =
       options.carriers == 0 ? usable_cores() : static_cast<std::size_t>(options.carriers);
   for (std::size_t index = 0; index < count; ++index) {
-    carriers_.push_back(std::make_unique<Carrier>(*this, options, count));
+    carriers_.push_back(std::make_unique<Carrier>(*this, options, index, count));
   }
   try {
     watchdog_.start();

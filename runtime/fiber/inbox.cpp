@@ -3,10 +3,12 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
 #include <vt/detail/futex.hpp>
+#include <vt/detail/prefetch.hpp>
 #include <vt/detail/tsan.hpp>
 
 #include "fiber.hpp"
@@ -14,13 +16,16 @@
 namespace vt::detail {
 namespace {
 
-// A futex is 32 bits. The low half of a fiber's address is never a mark, since fibers are aligned.
+// The bits of the word that a fiber's alignment leaves free. They count the hints that are set.
+constexpr std::uintptr_t kDepth = alignof(Fiber) - 1;
+
+// A futex is 32 bits. The low half of a fiber's address is never a mark: no fiber starts a page.
 std::atomic<int>& low_half(std::atomic<std::uintptr_t>& word) {
   return reinterpret_cast<std::atomic<int>&>(word);
 }
 
 Fiber* fiber_at(std::uintptr_t word) {
-  return reinterpret_cast<Fiber*>(word);  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<Fiber*>(word & ~kDepth);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace
@@ -51,10 +56,13 @@ void Inbox::ring(std::uintptr_t replaced, std::atomic<std::uintptr_t>& word, int
 void Inbox::deliver(Fiber& fiber) noexcept {
   const int bell = bell_;
   tsan::release(this);
-  std::uintptr_t seen = 0;
+  std::uintptr_t seen = word_.load(std::memory_order_relaxed);
+  std::uintptr_t depth = 0;
   do {
-    fiber.next_in_inbox = is_mark(seen) ? nullptr : fiber_at(seen);
-  } while (!word_.compare_exchange_weak(seen, reinterpret_cast<std::uintptr_t>(&fiber),
+    fiber.next_in_inbox = fiber_at(seen);
+    depth = is_mark(seen) ? 0 : std::min(seen & kDepth, hints_.size() - 1);
+    hints_[depth].store(&fiber, std::memory_order_relaxed);
+  } while (!word_.compare_exchange_weak(seen, reinterpret_cast<std::uintptr_t>(&fiber) + depth + 1,
                                         std::memory_order_acq_rel, std::memory_order_relaxed));
   ring(seen, word_, bell);
 }
@@ -70,7 +78,11 @@ bool Inbox::nudge() noexcept {
 }
 
 Fiber* Inbox::take_all() noexcept {
-  Fiber* newest = fiber_at(word_.exchange(0, std::memory_order_acquire));
+  const std::uintptr_t word = word_.exchange(0, std::memory_order_acquire);
+  for (std::size_t depth = 0; depth < (word & kDepth); ++depth) {
+    prefetch_to_write(hints_[depth].load(std::memory_order_relaxed));
+  }
+  Fiber* newest = fiber_at(word);
   tsan::acquire(this);
   Fiber* oldest = nullptr;
   while (Fiber* fiber = newest) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <vt/detail/deadline.hpp>
@@ -51,6 +52,9 @@ class alignas(64) Inbox {
   std::atomic<std::uintptr_t> word_{0};
   const int bell_;
   std::uint64_t rings_owed_ = 0;
+
+  // Likely the fibers on the stack, so that they can be fetched at once and not link by link.
+  std::array<std::atomic<Fiber*>, 29> hints_{};
 };
 
 }  // namespace vt::detail
