@@ -5,6 +5,7 @@
 
 #include "fork.hpp"
 #include "replaceable.hpp"
+#include "uncancellable.hpp"
 
 namespace vt {
 namespace {
@@ -28,6 +29,7 @@ void set_log_sink(LogSink sink) {
 }
 
 void detail::log(LogLevel level, std::string_view message) noexcept {
+  const Uncancellable while_writing;
   try {
     if (const auto sink = user_sink.get()) {
       (*sink)(level, message);

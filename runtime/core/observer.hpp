@@ -5,6 +5,8 @@
 #include <vt/detail/caller.hpp>
 #include <vt/observer.hpp>
 
+#include "uncancellable.hpp"
+
 namespace vt::detail {
 
 std::shared_ptr<Observer> current_observer();
@@ -19,6 +21,7 @@ void notify(Observer* observer, void (Observer::*method)(Parameters...),
   if (observer == nullptr) {
     return;
   }
+  const Uncancellable while_observed;
   bool& in_observer = current_caller().in_observer;
   const bool before = std::exchange(in_observer, true);
   try {

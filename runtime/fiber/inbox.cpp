@@ -1,6 +1,7 @@
 #include "inbox.hpp"
 
 #include <sys/eventfd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -49,7 +50,9 @@ void Inbox::ring(std::uintptr_t replaced, std::atomic<std::uintptr_t>& word, int
   if (replaced == kOnFutex) {
     futex_wake(low_half(word));
   } else if (replaced == kOnBell) {
-    eventfd_write(bell, 1);
+    // Not eventfd_write, in which a thread that is returning a permit could be cancelled.
+    const eventfd_t once = 1;
+    syscall(SYS_write, bell, &once, sizeof once);
   }
 }
 

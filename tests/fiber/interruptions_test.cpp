@@ -102,6 +102,42 @@ TEST(Interruptions, AWaiterThatIsCancelledKeepsItsPlaceAndReturnsThePermit) {
   expect_all_back(limited, 3);
 }
 
+// The feared bug: the thread unwinds from inside the runtime, as that warns of a rejection, calls
+// the observer, or rings a carrier that is asleep in epoll.
+TEST(Interruptions, APendingCancellationWaitsUntilTheRuntimeIsDone) {
+  struct Writes : Observer {
+    void on_release(const Event& /*event*/) override { pthread_testcancel(); }
+  };
+  Limited limited(1, woven::kNoWait);
+  Permit held = limited.resource().acquire();
+  const auto cancelled_after = [](const std::function<void()>& body) {
+    bool finished = false;
+    const Victim victim([&] {
+      pthread_cancel(pthread_self());
+      body();
+      finished = true;
+      pthread_testcancel();
+    });
+    return victim.ends_cancelled() && finished;
+  };
+  EXPECT_TRUE(cancelled_after([&] { EXPECT_THROW(limited([] {}), Rejected); }));
+
+  Scheduler scheduler({.carriers = 1});
+  Stage stage(&scheduler);
+  const auto ends = stage.sockets();
+  scheduler.spawn([&] { read_exactly(ends[0], 1); });
+  scheduler.spawn([&] { limited.resource().acquire().release(); });
+  await_waiters(limited, 1);
+  EXPECT_TRUE(cancelled_after([&] { held.release(); }));
+  writer(ends[1])();
+  scheduler.run([] {});
+
+  set_observer(std::make_shared<Writes>());
+  EXPECT_TRUE(cancelled_after([&] { limited([] {}); }));
+  set_observer(nullptr);
+  expect_all_back(limited, 3);
+}
+
 std::atomic<int> signals_handled{0};
 
 TEST(Interruptions, SignalsNeitherEndAWaitForAPermitNorLoseItsPlace) {
