@@ -13,6 +13,9 @@
 namespace vt::test {
 namespace {
 
+// Enough for the queue to look once at which core is calling.
+constexpr int kCallsInATurn = 4097;
+
 bool is_in_lanes(const woven::Gate& gate) {
   return (__atomic_load_n(&gate.detours, __ATOMIC_RELAXED) & woven::Gate::kInLanes) != 0;
 }
@@ -44,7 +47,6 @@ class Lanes : public testing::Test {
   template <class Call>
   std::uint64_t heat(Call call) const {
     constexpr int kTurns = 12;
-    constexpr int kCallsInATurn = 4097;
     for (std::size_t turn = 0; turn < kTurns; ++turn) {
       move_to_core(turn);
       for (int calls = 0; calls < kCallsInATurn; ++calls) {
@@ -100,6 +102,42 @@ TEST_F(Lanes, APermitFromALaneGoesToAWaiter) {
   ASSERT_TRUE(eventually([&] { return limited.stats().waiting == 1; }));
   permit.release();
   waiter.join();
+  EXPECT_EQ(limited.stats().in_use, 0);
+}
+
+TEST_F(Lanes, OpenAndCloseUnderCallersOnBothCores) {
+  constexpr int kRounds = 20;
+  Limited limited(3);
+  Occupancy occupancy;
+  std::atomic<std::uint64_t> calls{0};
+  const auto call = [&] {
+    limited([&] {
+      occupancy.enter();
+      ++calls;
+      occupancy.leave();
+    });
+  };
+  call();
+  std::jthread other([&](const std::stop_token& stop) {
+    move_to_core(1);
+    while (!stop.stop_requested()) {
+      call();
+    }
+  });
+  for (int round = 0; round < kRounds; ++round) {
+    for (std::size_t turn = 0; !is_in_lanes(*limited.site().gate); ++turn) {
+      move_to_core(turn);
+      for (int calls_here = 0; calls_here < kCallsInATurn; ++calls_here) {
+        call();
+      }
+    }
+    limited.resource().set_limit(1);
+    EXPECT_EQ(limited([&] { return occupancy.inside(); }), 0);
+    ++calls;
+    limited.resource().set_limit(3);
+  }
+  other = {};
+  EXPECT_EQ(limited.stats().admitted, calls);
   EXPECT_EQ(limited.stats().in_use, 0);
 }
 
