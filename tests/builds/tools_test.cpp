@@ -12,6 +12,22 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
+// LLVM treats bitcode from any other release as foreign. The variable makes Clang sign as one.
+TEST(LinkTimeOptimisation, IsCheckedWhenClangIsNotTheToolsRelease) {
+  const Workspace work;
+  work.write("main.cpp", "[[vt::semaphore_limit(1, \"db\")]] int f();\nint main() { return f(); }");
+  work.write("woven.cpp", "[[vt::semaphore_limit(1, \"db\")]] int f() { return 0; }");
+  work.write("unwoven.cpp", "int f() { return 0; }");
+  for (const std::string name : {"main", "woven", "unwoven"}) {
+    work.succeed({"env", "LLVM_OVERRIDE_PRODUCER=another", kTool, "weave", "--", kClang, "-flto",
+                  "-c", name + ".cpp"});
+  }
+  const std::string runtime = VTLIMIT_PREFIX "/" VTLIMIT_LIBDIR "/libvtlimit_core.so";
+  work.succeed({kTool, "weave", "--", kClang, "-flto", "main.o", "woven.o", runtime});
+  EXPECT_THAT(work.fail({kTool, "weave", "--", kClang, "-flto", "main.o", "unwoven.o", runtime}),
+              HasSubstr("unwoven.o"));
+}
+
 class Tools : public testing::TestWithParam<std::string> {};
 
 TEST_P(Tools, CcacheServesANewBuildFolderAndNeverAStaleLimit) {

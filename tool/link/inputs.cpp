@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Object/ELFObjectFile.h>
-#include <llvm/Object/IRObjectFile.h>
 
+#include "link/bitcode.hpp"
 #include "link/facts.hpp"
 #include "link/trace.hpp"
 
@@ -70,7 +70,7 @@ class Reader {
   void read_symbols(MemoryBufferRef buffer, bool only_exported, Input& input) const {
     if (llvm::identify_magic(buffer.getBuffer()) == llvm::file_magic::bitcode) {
       input.is_lto = true;
-      const object::IRSymtabFile file = checked(object::readIRSymtab(buffer), input.name);
+      const object::IRSymtabFile file = read_bitcode(buffer, input.name);
       for (const llvm::irsymtab::Symbol& symbol : file.TheReader.symbols()) {
         if (!symbol.isUndefined() && symbol.isGlobal()) {
           define(symbol.getName(), symbol.isWeak(), input);
