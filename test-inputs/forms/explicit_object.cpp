@@ -2,7 +2,7 @@
 #include "probe.hpp"
 
 struct Service {
-#if defined(__cpp_explicit_this_parameter) || defined(__clang__)
+#if defined(__clang__) || __GNUC__ >= 14
   [[vt::semaphore_limit(1, "r", vt::no_wait), vt::fallback(cached)]] int fetch(this Service& self, int) { return -self.offset; }
   [[vt::semaphore_limit(1, "r", vt::no_wait), vt::fallback(cached)]] int any(this auto&& self, int) { return -self.offset; }
 #else
