@@ -5,6 +5,7 @@
 #include <bit>
 #include <map>
 #include <utility>
+#include <vt/detail/component_thread.hpp>
 #include <vt/detail/immortal.hpp>
 
 #include "background_thread.hpp"
@@ -55,6 +56,7 @@ Schedule::node_type unlink(Schedule& all, Alarm& alarm, const std::unique_lock<L
 }
 
 void ring_forever() {
+  const SignalsBlocked takes_no_signals;
   Schedule& all = schedule();
   while (true) {
     const Deadline now = Clock::now();
