@@ -156,6 +156,19 @@ TEST(Task, OfThoseDueTogetherNoneTimesOutEarlyOrIsLostWhenOthersLeave) {
   EXPECT_EQ(limited.stats().waiting, 0);
 }
 
+TEST(Task, AHugeTimeoutWaitsAndDoesNotOverflow) {
+  Loop loop;
+  Limited patient(1, woven::timeout(std::chrono::years(290)));
+  Limited hasty(1, woven::timeout(1ms), patient.name());
+  Permit held = patient.resource().acquire();
+  const Task first = call(patient);
+  const Task second = call(hasty);
+  loop.run_until([&] { return second.done(); });
+  held.release();
+  loop.run_until([&] { return first.done(); });
+  EXPECT_EQ(first.result(), 1);
+}
+
 TEST(Task, IsPostedByAThreadWhoseCancellationIsPending) {
   Limited limited(1);
   std::function<void()> resume;

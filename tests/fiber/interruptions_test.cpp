@@ -79,7 +79,7 @@ TEST(Interruptions, AThreadCancelledInAnyHookedWaitReturnsItsPermit) {
       }};
   for (const auto& wait : waits) {
     Limited limited(1);
-    const Victim victim([&] { limited(wait); });
+    const Victim victim([&] { limited(std::cref(wait)); });
     EXPECT_TRUE(eventually([&] { return limited.stats().in_use == 1; }));
     victim.cancel();
     EXPECT_TRUE(victim.ends_cancelled());

@@ -19,8 +19,9 @@ void set_option(int fd, int option, int value) {
 struct Place {
   explicit Place(int fd) {
     const sa_family_t any_name = AF_UNIX;
-    static_cast<void>(bind(fd, reinterpret_cast<const sockaddr*>(&any_name), sizeof any_name));
+    const int bound = bind(fd, reinterpret_cast<const sockaddr*>(&any_name), sizeof any_name);
     getsockname(fd, address(), &size);
+    EXPECT_EQ(bound == 0, storage.ss_family == AF_UNIX);
   }
   sockaddr* address() { return reinterpret_cast<sockaddr*>(&storage); }
 

@@ -1,6 +1,7 @@
 // The less travelled paragraphs of the man pages on locks, threads and processes, against libc as
 // in io_test.cpp.
 #include <linux/futex.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/file.h>
@@ -8,7 +9,9 @@
 #include <sys/wait.h>
 
 #include <atomic>
+#include <climits>
 #include <future>
+#include <vt/vt.hpp>
 
 #include "fiber/stage.hpp"
 #include "support/eventually.hpp"
@@ -96,6 +99,27 @@ TEST(Waits, BadTimesAndClocksAreRefusedWhereLibcRefusesThem) {
     NOTE(sem_timedwait(&semaphore, &kPast));
     NOTE(sem_clockwait(&semaphore, CLOCK_MONOTONIC, &kPast));
     NOTE(clock_nanosleep(CLOCK_THREAD_CPUTIME_ID, 0, &kPast, nullptr));
+  });
+}
+
+TEST(Waits, AHugeTimeoutWaitsAndDoesNotOverflow) {
+  expect_as_libc([](Stage& stage) {
+    // The first lies just inside what 64 bits of nanoseconds can hold.
+    for (const long seconds : {LONG_MAX / 1'000'000'000 - 1, LONG_MAX}) {
+      const timespec time{seconds, 999'999'999};
+      sem_t semaphore;
+      sem_init(&semaphore, 0, 0);
+      for (const clockid_t clock : {CLOCK_REALTIME, CLOCK_MONOTONIC}) {
+        stage.together([&] { NOTE(sem_clockwait(&semaphore, clock, &time)); },
+                       [&] { sem_post(&semaphore); });
+      }
+      const auto ends = stage.sockets();
+      pollfd wanted{ends[0], POLLIN, 0};
+      stage.together([&] { NOTE(ppoll(&wanted, 1, &time, nullptr)); }, writer(ends[1]));
+      Semaphore permits(0);
+      stage.together([&] { NOTE(permits.try_acquire_for(std::chrono::seconds(seconds))); },
+                     [&] { permits.release(); });
+    }
   });
 }
 
