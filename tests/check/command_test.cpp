@@ -1,4 +1,4 @@
-// vtlimit check and vtlimit list as users run them: formats, baselines, the cache and bad input.
+// vtlimit check and vtlimit list as users run them: formats, baselines and bad input.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,12 +7,8 @@
 namespace vt::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::HasSubstr;
-using testing::Not;
 
-const std::string kNet = "#include \"net.hpp\"\n";
-const std::string kLimit = "[[vt::semaphore_limit(4, \"db\", 100)]] ";
 const std::string kUncovered = kNet +
                                "int helper() { return query(); }\n"
                                "int middle() { return helper(); }\n" +
@@ -185,84 +181,6 @@ TEST_F(Check, BadBaselineIsRefused) {
   }
 }
 
-// ---- The cache
-
-class Cache : public Check {
- protected:
-  void SetUp() override {
-    write("second/load.hpp", kNet + kLimit + "inline int load() { return query(); }\n");
-    write("main.cpp",
-          "#include <load.hpp>\n"
-          "#if __has_include(\"extra.hpp\") || defined(EXTRA)\n"
-          "int extra() { return query(); }\n"
-          "#endif\n"
-          "int local();\n"
-          "int main() { return load() + local(); }\n");
-    write("other.cpp", "int other() { return 0; }\n");
-    write_database({"g++", "-Ifirst", "-Isecond"});
-    ASSERT_EQ(check().status, 0);
-  }
-
-  void expect_only_main_is_parsed_and_fails() const {
-    const Finished result = check({"--verbose"});
-    EXPECT_EQ(result.status, 1) << result.err;
-    EXPECT_THAT(result.err, testing::ContainsRegex("parsed [^\n]*main.cpp"));
-    EXPECT_THAT(result.err, testing::ContainsRegex("cached [^\n]*other.cpp"));
-  }
-};
-
-TEST_F(Cache, IsUsedWhenOnlyTimesChange) {
-  fs::last_write_time(path() / "main.cpp",
-                      fs::file_time_type::clock::now() + std::chrono::hours(1));
-  EXPECT_THAT(check({"--verbose"}).err,
-              testing::AllOf(HasSubstr("cached"), Not(HasSubstr("parsed"))));
-}
-
-TEST_F(Cache, SeesAnEditThatKeepsSizeAndTime) {
-  const fs::path header = path() / "second/load.hpp";
-  const auto time = fs::last_write_time(header);
-  std::string text = read_file(header);
-  write(header, text.replace(text.find("\"db\""), 4, "\"xx\""));
-  fs::last_write_time(header, time);
-  expect_only_main_is_parsed_and_fails();
-}
-
-TEST_F(Cache, SeesAHeaderThatShadowsAnother) {
-  write("first/load.hpp", kNet + "inline int load() { return query(); }\n");
-  fs::create_directory(path() / "unrelated");
-  EXPECT_EQ(check().status, 1);
-  fs::remove(path() / "first/load.hpp");
-  EXPECT_EQ(check().status, 0);
-  write("first/load.hpp", kNet + "inline int load() { return query(); }\n");
-  expect_only_main_is_parsed_and_fails();
-}
-
-TEST_F(Cache, SeesAFileThatWasOnlySought) {
-  write("extra.hpp", "");
-  expect_only_main_is_parsed_and_fails();
-  fs::remove(path() / "extra.hpp");
-  EXPECT_EQ(check().status, 0);
-}
-
-TEST_F(Cache, SeesNewOptions) {
-  write_database({"g++", "-Ifirst", "-Isecond", "-DEXTRA"});
-  EXPECT_EQ(check().status, 1);
-}
-
-TEST_F(Cache, SeesNewPatterns) {
-  write("vtlimit.toml", "[[downstream]]\nfunctions = [\"local\"]\n");
-  EXPECT_EQ(check().status, 1);
-}
-
-TEST_F(Cache, IgnoresDamagedEntries) {
-  for (const fs::directory_entry& entry : fs::directory_iterator(path() / "vtlimit-check-cache")) {
-    fs::resize_file(entry, entry.file_size() / 2);
-  }
-  const Finished result = check({"--verbose"});
-  EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.err, Not(HasSubstr("cached")));
-}
-
 // ---- What cannot be analysed is never "0 findings"
 
 TEST_F(Check, MissingEmptyOrBrokenDatabaseIsRefused) {
@@ -285,12 +203,28 @@ TEST_F(Check, UnitThatDoesNotParseIsRefused) {
   expect_refusal("Cannot find option named 'xml'", {"--format=xml"});
 }
 
-TEST_F(Check, CSourceThatGoesDownstreamIsRefused) {
+TEST_F(Check, SourceInAnotherLanguageIsRefused) {
   write("main.cpp", "int main() {}\n");
-  write("legacy.c", "int add(int a, int b) { return a + b; }\n");
-  EXPECT_EQ(check().status, 0);
-  write("legacy.c", "int get(void* easy) { return curl_easy_perform(easy); }\n");
-  expect_refusal("legacy.c uses 'curl_easy_perform'");
+  write("compile_commands.json", R"([
+    {"directory": ".", "file": "main.cpp", "command": "g++ -c main.cpp"},
+    {"directory": ".", "file": "switch.S", "command": "gcc -c switch.S"},
+    {"directory": ".", "file": "kernel.cu", "command": "nvcc -c kernel.cu"}])");
+  expect_refusal("kernel.cu is not C or C++");
+  EXPECT_EQ(check({"--exclude=*.cu"}).out, "0 errors and 0 warnings in 1 unit\n");
+}
+
+TEST_F(Check, EachSourceOfOneCommandIsRead) {
+  write("main.cpp", "int main() {}\n");
+  write("get.c", "int curl_easy_perform(void*);\nint get(void) { return curl_easy_perform(0); }\n");
+  write("compile_commands.json", R"([
+    {"directory": ".", "file": "main.cpp", "command": "gcc get.c main.cpp -o app"},
+    {"directory": ".", "file": "get.c", "command": "gcc get.c main.cpp -o app"}])");
+  EXPECT_THAT(check().out, testing::StartsWith("get.c:2:24: error"));
+}
+
+TEST_F(Check, ATargetIsNotPassedOverForItsName) {
+  write("main.cpp", "// target: vtlimit_demo\n" + kUncovered);
+  EXPECT_EQ(check().status, 1);
 }
 
 TEST_F(Check, BadConfigNamesTheLineAndKey) {

@@ -80,7 +80,11 @@ void Project::write_database(const Words& compiler) const {
     if (llvm::StringRef flags = text; flags.consume_front("// flags: ")) {
       words.emplace_back(flags.split('\n').first);
     }
-    words.insert(words.end(), {"-c", name, "-o", name + ".o"});
+    std::string object = name + ".o";
+    if (llvm::StringRef target = text; target.consume_front("// target: ")) {
+      object = llvm::formatv("CMakeFiles/{0}.dir/{1}", target.split('\n').first, object);
+    }
+    words.insert(words.end(), {"-c", name, "-o", object});
     entries.push_back(
         json::Object{{"directory", path().string()}, {"file", name}, {"arguments", words}});
   }

@@ -15,6 +15,9 @@ namespace vt::test {
 
 inline const std::filesystem::path kCheckInputs = VTLIMIT_SOURCE_DIR "/test-inputs/check";
 
+inline const std::string kNet = "#include \"net.hpp\"\n";
+inline const std::string kLimit = "[[vt::semaphore_limit(4, \"db\", 100)]] ";
+
 class Project : public Scratch {
  public:
   // Lists every .cpp and .c file in compile_commands.json, as its leading comments ask.

@@ -1,12 +1,12 @@
 #include <clang/Tooling/JSONCompilationDatabase.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <stdexcept>
 
 #include "check/units.hpp"
-#include "command/files.hpp"
+#include "scan/summary/language.hpp"
 
 namespace vt::check {
 namespace {
@@ -35,39 +35,70 @@ void read_marks(Unit& unit) {
   }
 }
 
-// With add_subdirectory or FetchContent, vtlimit's own sources are in the user's database.
-bool builds_vtlimit(const command::CompileCommand& command) {
-  return std::ranges::any_of(command.values(Role::kOutput), [](const std::string& object) {
-    return model::matches("*CMakeFiles/vtlimit_*.dir/*", object);
-  });
+// The folder that CMake or Meson keeps for the objects of one target.
+std::string target_of(const command::CompileCommand& command) {
+  for (const std::string& object : command.values(Role::kOutput)) {
+    for (const std::string_view ending : {".dir/", ".p/"}) {
+      if (const std::size_t end = object.find(ending); end != std::string::npos) {
+        return (fs::path(command.directory) / object.substr(0, end)).lexically_normal();
+      }
+    }
+  }
+  return {};
 }
 
-// The check reads only C++. It must not pass a C source that it knows to go downstream.
-void refuse_if_downstream(const std::string& file, const model::Catalogue& catalogue) {
-  const std::string text = command::read_file(file);
-  std::set<std::string> seen;
-  std::string word;
-  for (const char letter : text + '\n') {
-    if (llvm::isAlnum(letter) || letter == '_') {
-      word += letter;
-      continue;
+// With add_subdirectory or FetchContent, vtlimit's own sources are in the user's database.
+bool builds_vtlimit(const Unit& unit) {
+  if (!fs::path(unit.target).filename().string().starts_with("vtlimit_")) {
+    return false;
+  }
+  for (fs::path folder = unit.file; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / "runtime/core/include/vt/woven.hpp")) {
+      return true;
     }
-    if (seen.insert(word).second && catalogue.resource_for(word)) {
-      throw std::runtime_error(
-          file + " uses " + ticked(word) +
-          ", but C cannot be analysed. In vtlimit.toml, exclude the file, and list as downstream "
-          "the functions in it that go to the network");
-    }
-    word.clear();
+  }
+  return false;
+}
+
+// A command that compiles several sources has an entry for each.
+void drop_other_inputs(Unit& unit) {
+  const auto is_input = [](const command::Argument& argument) {
+    return argument.role == Role::kCxxSource || argument.role == Role::kOtherInput;
+  };
+  const auto is_own = [&](const command::Argument& argument) {
+    return is_input(argument) &&
+           fs::weakly_canonical(fs::path(unit.command.directory) / argument.value) == unit.file;
+  };
+  std::vector<command::Argument>& arguments = unit.command.arguments;
+  if (std::ranges::count_if(arguments, is_input) > 1 && std::ranges::any_of(arguments, is_own)) {
+    std::erase_if(arguments,
+                  [&](const auto& argument) { return is_input(argument) && !is_own(argument); });
   }
 }
 
-// A header of vt_interpose is read once, with the options of a unit that it applies to.
+// False for assembly. A source in any other language could hold calls that would go unseen.
+bool has_code(Unit& unit) {
+  if (!unit.command.values(Role::kCxxSource).empty() || scan::adopt_c_source(unit.command)) {
+    return true;
+  }
+  const std::string extension = llvm::StringRef(fs::path(unit.file).extension().c_str()).lower();
+  if (llvm::is_contained({".s", ".sx", ".asm", ".nasm"}, extension)) {
+    return false;
+  }
+  throw std::runtime_error(
+      unit.file +
+      " is not C or C++, so it cannot be analysed. In vtlimit.toml, exclude the file, and list as "
+      "downstream any functions in it that go to the network");
+}
+
+// A header of vt_interpose is read once, with the options of a C++ unit that it applies to.
 void add_interposed_headers(std::vector<Unit>& units) {
   std::map<std::string, command::CompileCommand> commands;
   for (const Unit& unit : units) {
     for (const std::string& header : unit.interposed) {
-      commands.try_emplace(header, unit.command);
+      if (!scan::is_c(unit.command)) {
+        commands.try_emplace(header, unit.command);
+      }
     }
   }
   for (auto& [header, command] : commands) {
@@ -76,7 +107,7 @@ void add_interposed_headers(std::vector<Unit>& units) {
         argument.set_value(header);
       }
     }
-    units.push_back({header, command, true, {}, true, {}});
+    units.push_back({header, command, "", true, {}, true, {}});
   }
 }
 
@@ -111,28 +142,19 @@ std::vector<Unit> read_database(const fs::path& database, const std::vector<std:
       continue;
     }
     unit.command = command::CompileCommand::parse(entry.CommandLine, directory);
-    if (builds_vtlimit(unit.command)) {
-      continue;
+    unit.target = target_of(unit.command);
+    drop_other_inputs(unit);
+    if (!builds_vtlimit(unit) && has_code(unit)) {
+      read_marks(unit);
+      units.push_back(std::move(unit));
     }
-    if (unit.command.values(Role::kCxxSource).empty()) {
-      refuse_if_downstream(unit.file, config.catalogue);
-      continue;
-    }
-    // A command that compiles several sources has an entry for each.
-    if (unit.command.values(Role::kCxxSource).size() > 1) {
-      std::erase_if(unit.command.arguments, [&](const command::Argument& argument) {
-        return argument.role == Role::kCxxSource &&
-               fs::weakly_canonical(directory / argument.value) != unit.file;
-      });
-    }
-    read_marks(unit);
-    units.push_back(std::move(unit));
   }
   if (units.empty()) {
-    throw std::runtime_error(
-        database.string() +
-        (entries.empty() ? " is empty" : " has no C++ unit that is selected and not excluded") +
-        ", so there is nothing to check");
+    throw std::runtime_error(database.string() +
+                             (entries.empty()
+                                  ? " is empty"
+                                  : " has no C or C++ unit that is selected and not excluded") +
+                             ", so there is nothing to check");
   }
   std::ranges::sort(units, [](const Unit& left, const Unit& right) {
     return left.file != right.file ? left.file < right.file

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "check/entries.hpp"
+
 namespace vt::check {
 namespace {
 
@@ -9,52 +11,10 @@ using model::CallKind;
 using model::Function;
 using model::Id;
 
-// Tells apart two readings of one inline function, which macros may have made different.
-std::uint64_t hash_of_body(const Function& function) {
-  std::uint64_t hash = 0;
-  const auto add = [&](std::uint64_t part) { hash = model::derived_id(hash + 1, part); };
-  for (const model::Call& call : function.calls) {
-    add(call.target);
-    add(call.site.line);
-    add(static_cast<std::uint64_t>(call.kind));
-    for (const std::string& permit : call.permits) {
-      add(std::hash<std::string>()(permit));
-    }
-    for (const model::Argument& argument : call.arguments) {
-      add(argument.value);
-    }
-  }
-  for (const model::Flow& flow : function.flows) {
-    add(flow.value);
-    add(flow.slot);
-  }
-  return hash;
-}
-
-// Marks all that `start` reaches, by edges in one direction, through nodes that are not marked.
-// Returns them, each after all that it reaches.
-std::vector<NodeIndex> sweep(const Program& program, NodeIndex start, bool is_forward,
-                             std::vector<bool>& marked) {
-  std::vector<NodeIndex> finished;
-  std::vector<std::pair<NodeIndex, std::size_t>> stack;
-  const auto visit = [&](NodeIndex node) {
-    if (!marked[node]) {
-      marked[node] = true;
-      stack.emplace_back(node, 0);
-    }
-  };
-  for (visit(start); !stack.empty();) {
-    const Node& node = program.nodes()[stack.back().first];
-    const std::vector<EdgeIndex>& edges = is_forward ? node.out : node.in;
-    if (const std::size_t next = stack.back().second++; next < edges.size()) {
-      const Edge& edge = program.edges()[edges[next]];
-      visit(is_forward ? edge.to : edge.from);
-    } else {
-      finished.push_back(stack.back().first);
-      stack.pop_back();
-    }
-  }
-  return finished;
+// One text may be compiled with an annotation in one unit, and without it in another.
+std::string guards_of(const Function& function) {
+  return (function.waiver ? "waived " : "") +
+         (function.limit ? "limited " + *function.limit->resource : "");
 }
 
 }  // namespace
@@ -69,6 +29,9 @@ void Linker::link() {
       }
     }
   }
+  std::set<std::pair<NodeIndex, std::uint64_t>> known;
+  std::erase_if(bodies_,
+                [&](const Body& body) { return !known.emplace(body.node, hash_of(body)).second; });
   add_dispatches();
   for (const Body& body : bodies_) {
     for (const Id parameter : body.function->parameters) {
@@ -81,7 +44,7 @@ void Linker::link() {
   for (; !steps_.empty(); steps_.pop_front()) {
     take(steps_.front());
   }
-  mark_entries();
+  mark_entries(nodes_, program_.edges_);
 }
 
 void Linker::add_function(Function& function, const Unit& unit) {
@@ -91,7 +54,7 @@ void Linker::add_function(Function& function, const Unit& unit) {
     return;
   }
   const auto [entry, is_new] =
-      definitions_.try_emplace({function.id, function.site}, nodes_.size());
+      definitions_.try_emplace({function.id, function.site, guards_of(function)}, nodes_.size());
   const NodeIndex node = entry->second;
   if (is_new) {
     namesakes.push_back(add_node({&function}));
@@ -99,23 +62,59 @@ void Linker::add_function(Function& function, const Unit& unit) {
   }
   if (function.is_defined) {
     defined_in_[{function.id, &unit}] = node;
+    if (!unit.target.empty()) {
+      targets_of_[node].insert(unit.target);
+      if (function.name == "main") {
+        executables_.insert(unit.target);
+      }
+    }
+    share_annotations(function);
     if (!unit.is_woven && function.limit && nodes_[node].unwoven_in == nullptr) {
       nodes_[node].unwoven_in = &unit;
     }
   }
-  if (known_bodies_.emplace(node, hash_of_body(function)).second) {
-    bodies_.push_back({&function, node, &unit});
-  }
+  bodies_.push_back({&function, node, &unit});
 }
 
-// Only the callers may see the declaration that makes a function downstream.
-void Linker::share_annotations(const Function& declaration) {
-  if (!declaration.downstream) {
+// Tells apart two readings of one inline function. Macros may have made them different, and so may
+// the programs that they are linked into.
+std::uint64_t Linker::hash_of(const Body& body) {
+  std::uint64_t hash = 0;
+  const auto add = [&](std::uint64_t part) { hash = model::derived_id(hash + 1, part); };
+  const auto add_callable = [&](Id id) {
+    add(id);
+    const auto namesakes = nodes_by_id_.find(id);
+    if (namesakes != nodes_by_id_.end() && namesakes->second.size() > 1) {
+      llvm::for_each(linked_with(*body.unit, id), add);
+    }
+  };
+  for (const model::Call& call : body.function->calls) {
+    add_callable(call.target);
+    add(call.site.line);
+    add(static_cast<std::uint64_t>(call.kind));
+    for (const std::string& permit : call.permits) {
+      add(std::hash<std::string>()(permit));
+    }
+    for (const model::Argument& argument : call.arguments) {
+      add_callable(argument.value);
+    }
+  }
+  for (const model::Flow& flow : body.function->flows) {
+    add_callable(flow.value);
+    add(flow.slot);
+  }
+  return hash;
+}
+
+// Only some units may see the declaration that makes a function downstream.
+void Linker::share_annotations(const Function& seen) {
+  if (!seen.downstream) {
     return;
   }
-  for (const NodeIndex node : nodes_by_id_[declaration.id]) {
-    if (!records_[node]->downstream) {
-      records_[node]->downstream = declaration.downstream;
+  for (const NodeIndex node : nodes_by_id_[seen.id]) {
+    Function& record = *records_[node];
+    if (!record.downstream && (!seen.is_defined || record.site == seen.site)) {
+      record.downstream = seen.downstream;
     }
   }
 }
@@ -212,35 +211,6 @@ void Linker::pass(const Step& step, NodeIndex callee) {
   add_call(step.maker, copy, *step.use.call);
 }
 
-// An entry is what nothing calls, or a member of a circle of calls that nothing outside it calls.
-void Linker::mark_entries() {
-  std::vector<bool> is_reached(nodes_.size());
-  for (NodeIndex index = 0; index < nodes_.size(); ++index) {
-    Node& node = nodes_[index];
-    node.is_entry = node.is_entry || node.in.empty() ||
-                    (node.function != nullptr && node.function->is_entry && !node.is_copy);
-    if (node.is_entry) {
-      sweep(program_, index, true, is_reached);
-    }
-  }
-  std::vector<bool> is_listed = is_reached;
-  std::vector<NodeIndex> finished;
-  for (NodeIndex index = 0; index < nodes_.size(); ++index) {
-    const std::vector<NodeIndex> more = sweep(program_, index, true, is_listed);
-    finished.insert(finished.end(), more.begin(), more.end());
-  }
-  // The last to finish is in such a circle, which is all that leads to it.
-  std::vector<bool> is_in_circle(nodes_.size());
-  for (const NodeIndex last : llvm::reverse(finished)) {
-    if (!is_reached[last]) {
-      for (const NodeIndex member : sweep(program_, last, false, is_in_circle)) {
-        nodes_[member].is_entry = true;
-      }
-      sweep(program_, last, true, is_reached);
-    }
-  }
-}
-
 // Makes the node of a slot or a dispatch when it is first named.
 std::vector<NodeIndex> Linker::resolve(Id id, const Unit* unit) {
   std::vector<NodeIndex>& found = nodes_by_id_[id];
@@ -254,11 +224,26 @@ std::vector<NodeIndex> Linker::resolve(Id id, const Unit* unit) {
       }
     }
   }
-  if (found.size() > 1) {
-    if (const auto own = defined_in_.find({id, unit}); own != defined_in_.end()) {
-      return {own->second};
-    }
+  return found.size() > 1 && unit != nullptr ? linked_with(*unit, id) : found;
+}
+
+// Of several definitions of a name, those that a unit's call may reach. Any more would make the
+// callee of one program look covered by the callers of another.
+std::vector<NodeIndex> Linker::linked_with(const Unit& unit, Id id) {
+  if (const auto own = defined_in_.find({id, &unit}); own != defined_in_.end()) {
+    return {own->second};
   }
+  std::vector<NodeIndex> found = nodes_by_id_[id];
+  const auto is_in_target = [&](NodeIndex node) { return targets_of_[node].contains(unit.target); };
+  if (llvm::none_of(found, is_in_target)) {
+    return found;
+  }
+  // An executable's own definition takes the place of its library's.
+  const auto may_replace = [&](NodeIndex node) {
+    return !executables_.contains(unit.target) &&
+           llvm::any_of(targets_of_[node], [&](auto one) { return executables_.contains(one); });
+  };
+  std::erase_if(found, [&](NodeIndex node) { return !is_in_target(node) && !may_replace(node); });
   return found;
 }
 

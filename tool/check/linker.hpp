@@ -42,15 +42,16 @@ class Linker {
   };
 
   void add_function(model::Function& function, const Unit& unit);
-  void share_annotations(const model::Function& declaration);
+  std::uint64_t hash_of(const Body& body);
+  void share_annotations(const model::Function& seen);
   void add_dispatches();
   void add_uses(const Body& body);
   void add_use(const Use& use, model::Id value);
   void take(const Step& step);
   void pass(const Step& step, NodeIndex callee);
-  void mark_entries();
 
   std::vector<NodeIndex> resolve(model::Id id, const Unit* unit);
+  std::vector<NodeIndex> linked_with(const Unit& unit, model::Id id);
   std::vector<NodeIndex> callees(model::Id id, const Unit* unit);
   NodeIndex add_node(const Node& node);
   void add_edge(const Edge& edge);
@@ -62,9 +63,10 @@ class Linker {
   std::vector<model::Function*> records_;  // Of the nodes that are functions, which come first.
   // Programs that share a database may each define a name, so an Id can have several nodes.
   std::unordered_map<model::Id, std::vector<NodeIndex>> nodes_by_id_;
-  std::map<std::pair<model::Id, model::Site>, NodeIndex> definitions_;
+  std::map<std::tuple<model::Id, model::Site, std::string>, NodeIndex> definitions_;
   std::map<std::pair<model::Id, const Unit*>, NodeIndex> defined_in_;
-  std::set<std::pair<NodeIndex, std::uint64_t>> known_bodies_;
+  std::unordered_map<NodeIndex, std::set<std::string_view>> targets_of_;  // That define it.
+  std::set<std::string_view> executables_;  // The targets that define main.
   std::unordered_map<model::Id, std::vector<NodeIndex>> overriders_;  // By dispatch Id.
   std::unordered_map<model::Id, std::vector<Use>> uses_of_parameter_;
   std::map<std::tuple<NodeIndex, unsigned, NodeIndex>, NodeIndex> copies_;

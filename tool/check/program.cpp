@@ -97,6 +97,14 @@ void interpose(std::vector<Unit>& units) {
     }
   }
   for (Unit& unit : units) {
+    // A unit that includes such a header sees the limit, which is the wrapper's all the same.
+    for (Function& function : unit.summary.functions) {
+      const auto wraps_it = [&](const auto& header) { return header.second.contains(function.id); };
+      if (function.limit && !function.is_defined && std::ranges::any_of(wrapped, wraps_it)) {
+        function.limit.reset();
+        function.calls.clear();
+      }
+    }
     for (const std::string& header : unit.interposed) {
       redirect(unit, wrapped[header]);
     }

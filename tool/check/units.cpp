@@ -2,59 +2,111 @@
 
 #include <malloc.h>
 
-#include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <stdexcept>
-#include <utility>
-
-// After <utility>, which it uses and does not include.
-#include <llvm/Support/thread.h>
 
 #include "check/cache.hpp"
+#include "check/parallel.hpp"
+#include "check/preambles.hpp"
+#include "command/toolchain.hpp"
 #include "scan/attributes.hpp"
-#include "scan/summary/summarise.hpp"
 
 namespace vt::check {
 namespace {
 
-// Clang and the reader of bodies both recurse as deep as an expression is long.
-constexpr std::optional<unsigned> kStackBytes = 256U << 20;
 constexpr int kKeptBytes = 256 << 20;
+
+// Largest first, so that no long parse starts when the other threads have run out of work.
+void sort_by_size(std::vector<Unit*>& units) {
+  std::map<const Unit*, std::uintmax_t> sizes;
+  for (const Unit* unit : units) {
+    std::error_code ignored;  // The parse will name a missing file.
+    sizes[unit] = std::filesystem::file_size(unit->file, ignored);
+  }
+  std::ranges::sort(units, std::greater(), [&](const Unit* unit) { return sizes.at(unit); });
+}
 
 class Summariser {
  public:
   Summariser(const model::Catalogue& catalogue, const SummaryOptions& options)
-      : catalogue_(catalogue), options_(options) {
+      : options_(options), workspace_(catalogue) {
     if (!options.cache.empty()) {
-      cache_.emplace(options.cache, catalogue);
+      cache_.emplace(options.cache, workspace_);
     }
   }
 
-  // Returns the unit's errors, if it has any.
-  std::string summarise(Unit& unit) {
-    std::optional<model::Summary> summary = cache_ ? cache_->load(unit.command) : std::nullopt;
-    const bool was_cached = summary.has_value();
-    if (!was_cached) {
-      scan::Summarised fresh = scan::summarise(unit.command, catalogue_);
-      if (!fresh.summary) {
-        return fresh.errors + '\n';
+  // Returns the errors of the units that have any.
+  std::map<const Unit*, std::string> summarise(std::vector<Unit*> units) {
+    units = unfinished_by(units, [&](Unit& unit) { return load(unit); });
+    Preambles preambles(workspace_, cache_ ? &*cache_ : nullptr);
+    if (options_.shares_preambles) {
+      for (scan::Precompiled* made : preambles.prepare(units, options_.jobs)) {
+        save([&](const Cache& cache) {
+          cache.save(*made);
+          cache.trim_preambles(kMaxPreambleBytes);
+        });
       }
-      summary = std::move(fresh.summary);
-      save(unit, *summary);
     }
-    unit.summary = std::move(*summary);
-    unit.summary.inputs = std::vector<model::Input>();
-    const std::scoped_lock lock(mutex_);
-    options_.on_unit(unit, was_cached);
-    return {};
+    sort_by_size(units);
+    unfinished_by(units, [&](Unit& unit) {
+      parse(unit, preambles);
+      return true;
+    });
+    return std::move(errors_);
   }
 
  private:
-  void save(const Unit& unit, model::Summary& summary) {
+  // Returns the units for which the step returns false. One for which it throws has failed.
+  std::vector<Unit*> unfinished_by(std::vector<Unit*> units,
+                                   const std::function<bool(Unit&)>& step) {
+    in_parallel(options_.jobs, units.size(), [&](std::size_t index) {
+      try {
+        if (!step(*units[index])) {
+          return;
+        }
+      } catch (const std::exception& error) {
+        const std::scoped_lock lock(mutex_);
+        errors_[units[index]] = error.what();
+      }
+      units[index] = nullptr;
+    });
+    std::erase(units, nullptr);
+    return units;
+  }
+
+  bool load(Unit& unit) {
+    command::toolchain_of(unit.command);  // So that a compiler that cannot be run fails here.
+    std::optional<model::Summary> summary = cache_ ? cache_->load(unit.command) : std::nullopt;
+    if (summary) {
+      finish(unit, std::move(*summary), Origin::kCache);
+    }
+    return summary.has_value();
+  }
+
+  void parse(Unit& unit, Preambles& preambles) {
+    scan::Summarised fresh{preambles.summarise(unit), ""};
+    const Origin origin = fresh.summary ? Origin::kPreamble : Origin::kSource;
+    if (!fresh.summary) {
+      fresh = scan::summarise(unit.command, workspace_);
+    }
+    if (!fresh.summary) {
+      throw std::runtime_error(fresh.errors);
+    }
+    save([&](const Cache& cache) { cache.save(unit.command, *fresh.summary); });
+    finish(unit, std::move(*fresh.summary), origin);
+  }
+
+  void finish(Unit& unit, model::Summary summary, Origin origin) {
+    unit.summary = std::move(summary);
+    unit.summary.inputs = std::vector<model::Input>();
+    const std::scoped_lock lock(mutex_);
+    options_.on_unit(unit, origin);
+  }
+
+  void save(const std::function<void(const Cache&)>& write) {
     try {
       if (cache_) {
-        cache_->save(unit.command, summary);
+        write(*cache_);
       }
     } catch (const std::system_error& error) {
       const std::scoped_lock lock(mutex_);
@@ -64,45 +116,13 @@ class Summariser {
     }
   }
 
-  const model::Catalogue& catalogue_;
   const SummaryOptions& options_;
+  scan::Workspace workspace_;
   std::optional<Cache> cache_;
-  std::mutex mutex_;  // Guards the callbacks and has_warned_.
+  std::mutex mutex_;  // Guards the callbacks, errors_ and has_warned_.
+  std::map<const Unit*, std::string> errors_;
   bool has_warned_ = false;
 };
-
-// Largest first, so that no long parse starts when the other threads have run out of work.
-std::vector<std::size_t> order_of_work(const std::vector<Unit>& units) {
-  std::vector<std::pair<std::uintmax_t, std::size_t>> sizes;
-  for (std::size_t index = 0; index < units.size(); ++index) {
-    std::error_code ignored;  // The parse will name a missing file.
-    sizes.emplace_back(std::filesystem::file_size(units[index].file, ignored), index);
-  }
-  std::ranges::sort(sizes, std::greater());
-  std::vector<std::size_t> order;
-  order.reserve(sizes.size());
-  for (const auto& [size, index] : sizes) {
-    order.push_back(index);
-  }
-  return order;
-}
-
-void throw_if_failed(const std::vector<Unit>& units, const std::vector<std::string>& errors) {
-  std::string report;
-  std::size_t failures = 0;
-  for (std::size_t index = 0; index < units.size(); ++index) {
-    if (!errors[index].empty()) {
-      ++failures;
-      report += "\n" + units[index].file + " does not parse:\n" + errors[index];
-    }
-  }
-  if (failures > 0) {
-    throw std::runtime_error(
-        std::to_string(failures) + " of " + std::to_string(units.size()) +
-        " units could not be analysed, so nothing is proved\n" + report +
-        "If a header is generated, build first. To leave a unit out, exclude it in vtlimit.toml.");
-  }
-}
 
 }  // namespace
 
@@ -113,28 +133,23 @@ void summarise_all(std::vector<Unit>& units, const model::Catalogue& catalogue,
   mallopt(M_MMAP_THRESHOLD, kKeptBytes / 8);
   mallopt(M_TRIM_THRESHOLD, kKeptBytes);
   mallopt(M_TOP_PAD, kKeptBytes);
-  Summariser summariser(catalogue, options);
-  const std::vector<std::size_t> order = order_of_work(units);
-  std::vector<std::string> errors(units.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t turn = next++; turn < order.size(); turn = next++) {
-      const std::size_t index = order[turn];
-      try {
-        errors[index] = summariser.summarise(units[index]);
-      } catch (const std::exception& error) {
-        errors[index] = error.what() + std::string("\n");
-      }
-    }
-  };
-  std::vector<llvm::thread> threads;
-  while (threads.size() < std::min<std::size_t>(options.jobs, units.size())) {
-    threads.emplace_back(kStackBytes, work);
+  std::vector<Unit*> all;
+  all.reserve(units.size());
+  for (Unit& unit : units) {
+    all.push_back(&unit);
   }
-  for (llvm::thread& thread : threads) {
-    thread.join();
+  const auto errors = Summariser(catalogue, options).summarise(all);
+  if (errors.empty()) {
+    return;
   }
-  throw_if_failed(units, errors);
+  std::string report = std::to_string(errors.size()) + " of " + std::to_string(units.size()) +
+                       " units could not be analysed, so nothing is proved\n";
+  for (const auto& [unit, error] : errors) {
+    report += "\n" + unit->file + " does not parse:\n" + error + '\n';
+  }
+  throw std::runtime_error(
+      report +
+      "If a header is generated, build first. To leave a unit out, exclude it in vtlimit.toml.");
 }
 
 }  // namespace vt::check

@@ -15,6 +15,7 @@ namespace vt::check {
 struct Unit {
   std::string file;  // Absolute.
   command::CompileCommand command;
+  std::string target;  // The same for the units of one target. Empty if it is not known.
   bool is_woven = false;
   std::vector<std::string> interposed;  // The headers that were given to vt_interpose.
   bool is_interposed_header = false;    // It stands for one of those, and is not compiled itself.
@@ -26,11 +27,15 @@ struct Unit {
 std::vector<Unit> read_database(const std::filesystem::path& database,
                                 const std::vector<std::string>& roots, const Config& config);
 
+// Where a summary came from: the cache, a parse after a shared preamble, or one of the whole unit.
+enum class Origin { kCache, kPreamble, kSource };
+
 struct SummaryOptions {
   unsigned jobs = 1;
   std::filesystem::path cache;  // Empty for none.
+  bool shares_preambles = true;
   // Never called by two threads at once.
-  std::function<void(const Unit&, bool was_cached)> on_unit;
+  std::function<void(const Unit&, Origin)> on_unit;
   std::function<void(const std::string&)> on_warning;
 };
 

@@ -3,7 +3,6 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/WithColor.h>
 
-#include <chrono>
 #include <fstream>
 #include <stdexcept>
 
@@ -11,6 +10,7 @@
 #include "check/rules.hpp"
 #include "cli/subcommand.hpp"
 #include "command/files.hpp"
+#include "report/progress.hpp"
 #include "report/report.hpp"
 
 namespace vt::cli {
@@ -18,44 +18,6 @@ namespace {
 
 namespace cl = llvm::cl;
 namespace fs = std::filesystem;
-
-// Tells of a long run on standard error: in place on a terminal, else a line now and then.
-class Progress {
- public:
-  Progress(std::size_t total, bool is_verbose) : total_(total), is_verbose_(is_verbose) {}
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-
-  ~Progress() {
-    if (is_on_screen_) {
-      llvm::errs() << kClearLine;
-    }
-  }
-
-  void advance(const check::Unit& unit, bool was_cached) {
-    ++done_;
-    const bool is_terminal = llvm::errs().is_displayed();
-    const auto pause = std::chrono::milliseconds(is_terminal ? 200 : 5000);
-    if (is_verbose_) {
-      llvm::errs() << (was_cached ? "cached " : "parsed ") << unit.file << '\n';
-    } else if (Clock::now() - shown_at_ >= pause) {
-      shown_at_ = Clock::now();
-      is_on_screen_ = is_terminal;
-      llvm::errs() << (is_terminal ? kClearLine : "") << "vtlimit: read " << done_ << " of "
-                   << total_ << " units" << (is_terminal ? "" : "\n");
-    }
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr const char* kClearLine = "\r\033[K";
-
-  std::size_t total_;
-  bool is_verbose_;
-  std::size_t done_ = 0;
-  Clock::time_point shown_at_ = Clock::now();
-  bool is_on_screen_ = false;
-};
 
 void warn(const std::string& text) {
   llvm::errs() << "vtlimit: warning: " << text << '\n';
@@ -130,16 +92,20 @@ struct Project {
       roots.push_back(resolved(path));
     }
     std::vector<check::Unit> units = check::read_database(database(), roots, config);
-    Progress progress(units.size(), is_verbose);
+    report::Progress progress(units.size(), is_verbose);
     check::SummaryOptions options;
     options.jobs = llvm::hardware_concurrency(jobs).compute_thread_count();
     if (!no_cache) {
       options.cache = resolved(database()).parent_path() / "vtlimit-check-cache";
     }
-    options.on_unit = [&](const check::Unit& unit, bool was_cached) {
-      progress.advance(unit, was_cached);
+    options.shares_preambles = !no_preambles;
+    options.on_unit = [&](const check::Unit& unit, check::Origin origin) {
+      progress.advance(unit, origin);
     };
-    options.on_warning = warn;
+    options.on_warning = [&](const std::string& text) {
+      progress.clear();
+      warn(text);
+    };
     check::summarise_all(units, config.catalogue, options);
     return std::make_unique<check::Program>(std::move(units));
   }
@@ -157,6 +123,8 @@ struct Project {
                          cl::desc("Units to parse at once (default: one for each core)")};
   cl::opt<bool> no_cache{"no-cache", cl::cat(category),
                          cl::desc("Neither use nor keep summaries of units")};
+  cl::opt<bool> no_preambles{"no-preambles", cl::cat(category),
+                             cl::desc("Parse the headers of each unit anew, to use less memory")};
   cl::opt<bool> is_verbose{"verbose", cl::cat(category),
                            cl::desc("Name each unit, and whether it was parsed or cached")};
 };

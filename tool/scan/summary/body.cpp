@@ -77,7 +77,7 @@ void Body::read_function(const clang::FunctionDecl& function) {
   for (const clang::ParmVarDecl* parameter : function.parameters()) {
     if (!parameter->getType()->isLValueReferenceType() &&
         library_.is_class(parameter->getType(), "vt::Permit")) {
-      hold(HeldPermit{nullptr, "", true}, *parameter);
+      hold(HeldPermit{nullptr, "", true}, *parameter, true);
     }
   }
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
@@ -93,7 +93,8 @@ void Body::read_function(const clang::FunctionDecl& function) {
       }
     }
   }
-  value_of(function.getBody());
+  whole_body_ = function.getBody();
+  value_of(whole_body_);
   if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&function)) {
     destroy_members(*destructor);
   }
@@ -144,10 +145,15 @@ Body::Values Body::read_statement(const clang::Stmt& statement) {
     function_.joins = true;
     return read_in_scope(region->getCapturedStmt());
   }
-  // A jump to a label passes over what this block has shown so far.
-  if (isa<clang::SwitchCase, clang::LabelStmt>(statement)) {
-    std::erase_if(permits_.held,
-                  [&](const HeldPermit& held) { return held.depth == scopes_.size(); });
+  // A jump passes over tests and assignments, but never over an initialiser. A goto may also come
+  // after all else that the function does.
+  if (isa<clang::SwitchCase>(statement)) {
+    std::erase_if(permits_.held, [&](const HeldPermit& held) {
+      return !held.is_initial && held.depth == scopes_.size();
+    });
+  } else if (isa<clang::LabelStmt>(statement)) {
+    std::erase_if(permits_.held, [](const HeldPermit& held) { return !held.is_initial; });
+    permits_.touch_all_in(whole_body_);
   }
   // A later round of a loop runs after all that an earlier one did.
   if (isa<clang::ForStmt, clang::CXXForRangeStmt, clang::WhileStmt, clang::DoStmt>(statement)) {
@@ -173,6 +179,15 @@ Body::Values Body::read_in_scope(const clang::Stmt* statement) {
   return values;
 }
 
+// Reads what runs only if `condition` is true, or only if it is false.
+Body::Values Body::read_branch(const clang::Stmt* branch, const clang::Expr* condition,
+                               bool if_false) {
+  if (const HeldPermit* tested = permits_.tested_by(condition, if_false)) {
+    permits_.held.push_back({tested->variable, tested->resource, true, scopes_.size() + 1});
+  }
+  return read_in_scope(branch);
+}
+
 void Body::read_if(const clang::IfStmt& choice) {
   scopes_.emplace_back();
   value_of(choice.getInit());
@@ -185,10 +200,7 @@ void Body::read_if(const clang::IfStmt& choice) {
       continue;
     }
     std::vector<HeldPermit> after = permits_.held;
-    if (HeldPermit* tested = permits_.tested_by(choice.getCond(), is_else)) {
-      tested->is_sure = true;
-    }
-    read_in_scope(branch);
+    read_branch(branch, choice.getCond(), is_else);
     if (!returns(branch)) {
       std::erase_if(after, [&](const HeldPermit& before) {
         return llvm::none_of(
@@ -234,13 +246,15 @@ void Body::declare(const clang::VarDecl& variable) {
     return;
   }
   scopes_.back().push_back(&variable);
-  hold(std::move(permit), variable);
+  hold(std::move(permit), variable, true);
 }
 
-void Body::hold(std::optional<HeldPermit> permit, const clang::ValueDecl& variable) {
+void Body::hold(std::optional<HeldPermit> permit, const clang::ValueDecl& variable,
+                bool is_initial) {
   if (permit) {
     permit->variable = &variable;
     permit->depth = scopes_.size();
+    permit->is_initial = is_initial;
     permits_.held.push_back(std::move(*permit));
   }
 }

@@ -50,9 +50,10 @@ class Body {
   Values value_of(const clang::Stmt* statement);
   Values read_statement(const clang::Stmt& statement);
   Values read_in_scope(const clang::Stmt* statement);
+  Values read_branch(const clang::Stmt* branch, const clang::Expr* condition, bool if_false);
   void read_if(const clang::IfStmt& choice);
   void declare(const clang::VarDecl& variable);
-  void hold(std::optional<HeldPermit> permit, const clang::ValueDecl& variable);
+  void hold(std::optional<HeldPermit> permit, const clang::ValueDecl& variable, bool is_initial);
   void close_scope();
   void forget_unused_locals();
 
@@ -88,6 +89,7 @@ class Body {
   Library& library_;
   model::Function& function_;
   Permits permits_;
+  const clang::Stmt* whole_body_ = nullptr;
   std::vector<std::vector<const clang::VarDecl*>> scopes_;  // The locals of each, in order.
   std::set<model::Id> locals_;  // The slots of local variables that no lambda captures.
   model::CallKind manner_ = model::CallKind::kCall;  // What a plain call means here.

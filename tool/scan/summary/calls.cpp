@@ -100,7 +100,7 @@ bool Body::read_permit_call(const clang::CallExpr& call) {
       std::optional<HeldPermit> permit = permits_.given_by(call.getArg(1));
       value_of(call.getArg(1));
       permits_.touch(*target->getDecl());
-      hold(std::move(permit), *target->getDecl());
+      hold(std::move(permit), *target->getDecl(), false);
       return true;
     }
   }

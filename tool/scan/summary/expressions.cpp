@@ -106,9 +106,20 @@ Body::Values Body::read_expression(const clang::Expr& expression) {
 }
 
 Body::Values Body::read_children(const clang::Expr& expression) {
-  // What is assigned in one arm of ?:, && or || does not hold after it.
-  const bool may_branch =
-      isa<clang::AbstractConditionalOperator, clang::BinaryOperator>(expression);
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(&expression)) {
+    value_of(choice->getCond());
+    Values values = read_branch(choice->getTrueExpr(), choice->getCond(), false);
+    values.append(read_branch(choice->getFalseExpr(), choice->getCond(), true));
+    return values;
+  }
+  const auto* binary = dyn_cast<clang::BinaryOperator>(&expression);
+  if (binary != nullptr && binary->isLogicalOp()) {
+    value_of(binary->getLHS());
+    read_branch(binary->getRHS(), binary->getLHS(), binary->getOpcode() == clang::BO_LOr);
+    return {};
+  }
+  // What is assigned in the one arm of GNU's ?: does not hold after it.
+  const bool may_branch = isa<clang::BinaryConditionalOperator>(expression);
   Values values;
   for (const clang::Stmt* child : expression.children()) {
     values.append(may_branch ? read_in_scope(child) : value_of(child));
@@ -134,10 +145,11 @@ Body::Values Body::read_name(const clang::ValueDecl& named) {
 }
 
 Body::Values Body::read_list(const clang::Expr& list, llvm::ArrayRef<const clang::Expr*> elements) {
-  const clang::CXXRecordDecl* record = list.getType()->getAsCXXRecordDecl();
+  const clang::RecordDecl* record = list.getType()->getAsRecordDecl();
   std::vector<const clang::FieldDecl*> fields;  // Null for a base class.
   if (record != nullptr && !record->isUnion()) {
-    fields.resize(record->getNumBases());
+    const auto* derived = dyn_cast<clang::CXXRecordDecl>(record);
+    fields.resize(derived != nullptr ? derived->getNumBases() : 0);
     llvm::copy_if(record->fields(), std::back_inserter(fields),
                   [](const clang::FieldDecl* field) { return !field->isUnnamedBitField(); });
   }
@@ -166,7 +178,7 @@ void Body::read_lambda(const clang::LambdaExpr& lambda) {
     }
     const clang::ValueDecl& variable = *capture.getCapturedVar();
     if (std::optional<HeldPermit> permit = permits_.given_by(initialiser)) {
-      moved_in.push_back({&variable, permit->resource, permit->is_sure});
+      moved_in.push_back({&variable, permit->resource, permit->is_sure, 0, true});
     }
     if (const Values values = value_of(initialiser); !values.empty()) {
       store(values, symbols_.slot(variable), capture.getLocation());

@@ -1,26 +1,19 @@
-// Parsing for the check: all of the program's code, and as little of its libraries' as will do.
+// Most of a parse goes on library code that the check never reads. These measures avoid it.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
+#include <memory>
 
-#include "model/summary.hpp"
 #include "scan/parse.hpp"
 #include "scan/summary/library.hpp"
 
 namespace vt::scan {
 
-// Like parse(). On success, `inputs` has every path whose state could change the result.
-ParseResult lean_parse(const command::CompileCommand& command, const model::Catalogue& catalogue,
-                       const std::function<void(Unit&, Library&)>& use,
-                       std::vector<model::Input>& inputs);
+// A library template's body is parsed only when it is instantiated.
+void delay_library_templates(clang::CompilerInstance& compiler, Library& library);
 
-// The functions that a vt::fallback on `function` may mean, instantiated as weaving would.
-std::vector<const clang::FunctionDecl*> find_fallbacks(Unit& unit,
-                                                       const clang::FunctionDecl& function);
-
-// Gives a body to a template's instance that nothing in the unwoven source uses.
-void instantiate(Unit& unit, const clang::FunctionDecl& function);
+// A consumer by which a plain library function's body is skipped, and a library template is
+// instantiated only if it can call back.
+std::unique_ptr<clang::ASTConsumer> skip_library_code(clang::CompilerInstance& compiler,
+                                                      Library& library);
 
 }  // namespace vt::scan

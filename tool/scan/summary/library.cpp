@@ -35,12 +35,6 @@ llvm::ArrayRef<clang::TemplateArgument> template_arguments(const clang::Decl& de
   return {};
 }
 
-// Without pointers, references and array bounds.
-const clang::Type& innermost(clang::QualType type) {
-  const clang::Type* inner = type.getCanonicalType()->getBaseElementTypeUnsafe();
-  return inner->getPointeeType().isNull() ? *inner : innermost(inner->getPointeeType());
-}
-
 const clang::NamedDecl* named_scope_of(const clang::Decl& declaration) {
   for (const auto* scope = declaration.getDeclContext(); scope != nullptr;
        scope = scope->getParent()) {
@@ -68,6 +62,11 @@ std::string own_name(const clang::NamedDecl& declaration) {
 }
 
 }  // namespace
+
+const clang::Type& innermost(clang::QualType type) {
+  const clang::Type* inner = type.getCanonicalType()->getBaseElementTypeUnsafe();
+  return inner->getPointeeType().isNull() ? *inner : innermost(inner->getPointeeType());
+}
 
 bool Library::owns(clang::SourceLocation location) {
   if (location.isInvalid()) {

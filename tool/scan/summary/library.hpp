@@ -23,6 +23,9 @@ class SourceManager;
 
 namespace vt::scan {
 
+// Without pointers, references and array bounds.
+const clang::Type& innermost(clang::QualType type);
+
 class Library {
  public:
   Library(const model::Catalogue& catalogue, const clang::SourceManager& sources)

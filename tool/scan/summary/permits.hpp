@@ -19,9 +19,10 @@ namespace vt::scan {
 
 struct HeldPermit {
   const clang::ValueDecl* variable = nullptr;
-  std::string resource;   // Empty if the source does not show it.
-  bool is_sure = false;   // False if it may be empty, as from try_acquire, until that is tested.
-  std::size_t depth = 0;  // Of the scope that it lasts for.
+  std::string resource;     // Empty if the source does not show it.
+  bool is_sure = false;     // False if it may be empty, as from try_acquire, until that is tested.
+  std::size_t depth = 0;    // Of the scope that it lasts for.
+  bool is_initial = false;  // The variable has had it since it was made.
 };
 
 class Permits {

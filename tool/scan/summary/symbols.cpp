@@ -5,32 +5,18 @@
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/StmtCXX.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/xxhash.h>
-
-#include <filesystem>
 
 #include "scan/annotations.hpp"
 #include "scan/attributes.hpp"
 #include "scan/summary/body.hpp"
-#include "scan/summary/lean_parse.hpp"
-#include "scan/summary/summarise.hpp"
+#include "scan/summary/fallbacks.hpp"
 
 namespace vt::scan {
 namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
-
-clang::GlobalDecl symbol_of(const clang::FunctionDecl& function) {
-  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
-    return {constructor, clang::Ctor_Complete};
-  }
-  if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&function)) {
-    return {destructor, clang::Dtor_Complete};
-  }
-  return {&function};
-}
 
 const clang::FunctionDecl* enclosing_function(const clang::Decl& declaration) {
   return llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration.getParentFunctionOrMethod());
@@ -45,31 +31,14 @@ bool class_has_limit(const clang::FunctionDecl& function) {
 
 }  // namespace
 
-Summarised summarise(const command::CompileCommand& command, const model::Catalogue& catalogue) {
-  model::Summary summary;
-  std::vector<model::Input> inputs;
-  const auto read = [&](Unit& unit, Library& library) {
-    Symbols symbols(unit, library);
-    symbols.add_definitions(*unit.ast.getTranslationUnitDecl());
-    for (const clang::FunctionDecl* function : unit.limited) {
-      if (!function->isTemplated()) {
-        symbols.refer(*function);
-      }
-    }
-    summary = symbols.finish();
-  };
-  ParseResult parsed = lean_parse(command, catalogue, read, inputs);
-  if (!parsed.ok) {
-    return {std::nullopt, std::move(parsed.errors)};
-  }
-  summary.inputs = std::move(inputs);
-  return {std::move(summary), {}};
-}
-
 Symbols::Symbols(Unit& unit, Library& library)
     : unit_(unit), library_(library), mangler_(unit.ast.createMangleContext()) {}
 
 void Symbols::add_definitions(const clang::Decl& declaration) {
+  if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration) &&
+      library_.owns(declaration.getBeginLoc()) && library_.owns(declaration.getEndLoc())) {
+    return;
+  }
   if (isa<clang::TranslationUnitDecl, clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration) ||
       (isa<clang::CXXRecordDecl>(declaration) && !declaration.isTemplated() &&
        !library_.owns(declaration))) {
@@ -160,7 +129,8 @@ model::Function Symbols::describe(const clang::FunctionDecl& function,
   described.is_coroutine = llvm::isa_and_nonnull<clang::CoroutineBodyStmt>(function.getBody());
   described.is_virtual = method != nullptr && method->isVirtual();
   described.is_entry = function.isMain();
-  described.is_limitable = !described.is_library && (is_lambda || !function.isConstexpr()) &&
+  described.is_limitable = !described.is_library && function.getLangOpts().CPlusPlus &&
+                           (is_lambda || !function.isConstexpr()) &&
                            !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function);
   described.is_exempt = annotations.allow_unlimited && class_has_limit(function);
   if (annotations.limit && !annotations.limit->is_dependent()) {
@@ -257,77 +227,6 @@ model::Id Symbols::acquire(const std::string& resource, std::int64_t timeout) {
 void Symbols::define_resource(const std::string& resource, int permits,
                               clang::SourceLocation location) {
   summary_.resources.push_back({permits, resource, std::nullopt, absolute(unit_.place(location))});
-}
-
-// The linker's name, which says too little about what is private to a unit. A plain private
-// function is known by its file, so that every unit that includes it agrees.
-model::Id Symbols::id_of(const clang::FunctionDecl& function) {
-  const clang::FunctionDecl& first = *function.getCanonicalDecl();
-  model::Id& id = ids_[&first];
-  if (id != 0) {
-    return id;
-  }
-  std::string name;
-  llvm::raw_string_ostream out(name);
-  if (mangler_->shouldMangleDeclName(&first)) {
-    mangler_->mangleName(symbol_of(first), out);
-  } else {
-    out << first.getDeclName();
-  }
-  if (!first.isExternallyVisible()) {
-    const bool is_plain = !first.isTemplateInstantiation() && name.find('$') == std::string::npos;
-    const unsigned file =
-        site(is_plain ? first.getLocation()
-                      : unit_.sources.getLocForStartOfFile(unit_.sources.getMainFileID()))
-            .file;
-    out << ' ' << summary_.files[file];
-  }
-  id = llvm::xxh3_64bits(name);
-  return id;
-}
-
-model::Id Symbols::slot(const clang::ValueDecl& variable) {
-  const auto* owner = dyn_cast<clang::FunctionDecl>(variable.getDeclContext());
-  if (owner != nullptr && !owner->isTemplated() && !variable.isLocalExternDecl()) {
-    if (const auto* parameter = dyn_cast<clang::ParmVarDecl>(&variable)) {
-      return model::parameter_of(id_of(*owner), parameter->getFunctionScopeIndex());
-    }
-    const model::Site at = site(variable.getLocation());
-    const std::string local = variable.getNameAsString() + ' ' + std::to_string(at.line) + ' ' +
-                              std::to_string(at.column);
-    return model::derived_id(id_of(*owner), llvm::xxh3_64bits(local));
-  }
-  std::string name = "slot " + variable.getQualifiedNameAsString();
-  if (!variable.isExternallyVisible()) {
-    const unsigned file = site(variable.getCanonicalDecl()->getLocation()).file;
-    name += summary_.files[file];
-  }
-  return llvm::xxh3_64bits(name);
-}
-
-model::Site Symbols::site(clang::SourceLocation location) {
-  return site(unit_.place(location));
-}
-
-model::Site Symbols::site(const model::Place& place) {
-  return {file_index(place.file), place.line, place.column};
-}
-
-model::Place Symbols::absolute(model::Place place) {
-  const unsigned file = file_index(place.file);
-  place.file = summary_.files[file];
-  return place;
-}
-
-unsigned Symbols::file_index(llvm::StringRef written) {
-  const auto [entry, is_new] = file_indexes_.try_emplace(written, summary_.files.size());
-  if (is_new) {
-    llvm::SmallString<256> path(written);
-    unit_.sources.getFileManager().makeAbsolutePath(path);
-    std::error_code ignored;  // The name in a #line directive need not be a file's.
-    summary_.files.push_back(std::filesystem::weakly_canonical(path.c_str(), ignored));
-  }
-  return entry->second;
 }
 
 model::Summary Symbols::finish() {

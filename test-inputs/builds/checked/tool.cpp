@@ -1,0 +1,3 @@
+#include "vendor.h"
+
+int main() { return curl_easy_perform(nullptr) + vendor_query(); }

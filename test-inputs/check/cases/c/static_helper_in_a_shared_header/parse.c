@@ -1,0 +1,3 @@
+#include "http.h"
+
+int parse(const char* text) { return text[0]; }

@@ -1,0 +1,3 @@
+#include "client.hpp"
+
+int main() { return Client().load(); }

@@ -1,0 +1,2 @@
+// target: library
+void log_line() {}

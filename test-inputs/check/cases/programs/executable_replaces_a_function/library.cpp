@@ -1,0 +1,3 @@
+// target: library
+void log_line();
+void tick() { log_line(); }

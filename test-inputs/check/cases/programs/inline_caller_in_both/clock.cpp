@@ -1,0 +1,4 @@
+#include "tick.hpp"
+
+void on_tick() {}
+int main() { tick(); }

@@ -1,0 +1,2 @@
+void on_tick();
+inline void tick() { on_tick(); }

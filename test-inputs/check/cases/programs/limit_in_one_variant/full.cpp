@@ -1,0 +1,3 @@
+#include "load.hpp"
+
+int main() { return load(); }

@@ -1,0 +1,4 @@
+// flags: -DLITE
+#include "load.hpp"
+
+int main() { return load(); }

@@ -1,0 +1,4 @@
+// target: service
+#include "net.hpp"
+
+extern "C" int handle() { return query(); }

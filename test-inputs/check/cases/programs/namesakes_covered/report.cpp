@@ -1,0 +1,3 @@
+// target: report
+int load();
+int main() { return load(); }

@@ -1,0 +1,2 @@
+// target: report
+int load() { return 0; }

@@ -1,0 +1,4 @@
+// target: service
+#include "net.hpp"
+
+int load() { return query(); }

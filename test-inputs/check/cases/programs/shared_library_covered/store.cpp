@@ -1,0 +1,4 @@
+// target: store
+#include "net.hpp"
+
+int read_row() { return query(); }

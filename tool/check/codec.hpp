@@ -1,0 +1,137 @@
+// The cache's values as bytes. Only the very program that wrote them may read them.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+#include "model/preamble.hpp"
+#include "model/summary.hpp"
+
+namespace vt::check {
+
+// Writes or reads values, as `Bytes` does. The bindings stop the build if a field is left out.
+template <class Bytes>
+struct Codec {
+  template <class... Values>
+  void all(Values&... values) {
+    (one(values), ...);
+  }
+
+  template <class Plain>
+    requires std::is_scalar_v<Plain>
+  void one(Plain& value) {
+    bytes(&value, sizeof value);
+  }
+
+  void one(std::string& text) {
+    resize(text);
+    bytes(text.data(), text.size());
+  }
+
+  template <class Element>
+  void one(std::vector<Element>& elements) {
+    resize(elements);
+    for (Element& element : elements) {
+      one(element);
+    }
+  }
+
+  template <class Value>
+  void one(std::optional<Value>& value) {
+    bool is_present = value.has_value();
+    one(is_present);
+    if (is_present) {
+      one(value ? *value : value.emplace());
+    }
+  }
+
+  void one(model::Place& value) {
+    auto& [file, line, column] = value;
+    all(file, line, column);
+  }
+
+  void one(model::Site& value) {
+    auto& [file, line, column] = value;
+    all(file, line, column);
+  }
+
+  void one(model::Limit& value) {
+    auto& [permits, resource, timeout, place, from_class] = value;
+    all(permits, resource, timeout, place, from_class);
+  }
+
+  void one(model::Waiver& value) {
+    auto& [reason, place, from_class] = value;
+    all(reason, place, from_class);
+  }
+
+  void one(model::Argument& argument) {
+    auto& [index, value] = argument;
+    all(index, value);
+  }
+
+  void one(model::Call& value) {
+    auto& [target, site, kind, permits, arguments] = value;
+    all(target, site, kind, permits, arguments);
+  }
+
+  void one(model::Flow& flow) {
+    auto& [value, slot, site] = flow;
+    all(value, slot, site);
+  }
+
+  void one(model::Function& value) {
+    auto& [id, name, site, is_defined, is_library, is_coroutine, is_virtual, is_entry, is_acquire,
+           is_limitable, is_exempt, cannot_reject, joins, limit, waiver, downstream, overrides,
+           parameters, calls, flows] = value;
+    all(id, name, site, is_defined, is_library, is_coroutine, is_virtual, is_entry, is_acquire,
+        is_limitable, is_exempt, cannot_reject, joins, limit, waiver, downstream, overrides,
+        parameters, calls, flows);
+  }
+
+  void one(model::Input& value) {
+    auto& [path, state] = value;
+    all(path, state);
+  }
+
+  void one(model::Summary& value) {
+    auto& [files, functions, resources, inputs] = value;
+    all(files, functions, resources, inputs);
+  }
+
+  void one(model::Preamble& value) {
+    auto& [options, trace, macros, inputs] = value;
+    auto& [tokens, files] = trace;
+    std::vector<model::Id> listed(files.begin(), files.end());
+    all(options, tokens, listed, macros, inputs);
+    files.insert(listed.begin(), listed.end());
+  }
+
+  template <class Container>
+  void resize(Container& container) {
+    auto size = static_cast<std::uint32_t>(container.size());
+    one(size);
+    container.resize(size);
+  }
+
+  Bytes bytes;
+};
+
+struct Writer {
+  void operator()(const void* data, std::size_t size) {
+    text.append(static_cast<const char*>(data), size);
+  }
+
+  std::string text;
+};
+
+struct Reader {
+  void operator()(void* data, std::size_t size) {
+    std::memcpy(data, next, size);
+    next += size;
+  }
+
+  const char* next;
+};
+
+}  // namespace vt::check

@@ -1,0 +1,80 @@
+#include "scan/summary/late_overloads.hpp"
+
+#include <clang/AST/DeclTemplate.h>
+
+namespace vt::scan {
+namespace {
+
+using llvm::dyn_cast;
+
+bool is_late(const clang::Decl& declaration) {
+  return !declaration.getCanonicalDecl()->isFromASTFile();
+}
+
+// The class, enumeration or class template that a type is made from, or null.
+const clang::Decl* declaration_of(clang::QualType type) {
+  const clang::Type& inner = innermost(type);
+  if (const auto* generic = dyn_cast<clang::TemplateSpecializationType>(&inner)) {
+    return generic->getTemplateName().getAsTemplateDecl();
+  }
+  return inner.getAsTagDecl();
+}
+
+// An instance of the preamble can have given no argument of such a type.
+bool is_late(clang::QualType type) {
+  const clang::Decl* declaration = declaration_of(type);
+  return declaration != nullptr && is_late(*declaration);
+}
+
+bool might_be_chosen(const clang::ClassTemplatePartialSpecializationDecl& partial) {
+  return !is_late(*partial.getSpecializedTemplate()) &&
+         llvm::none_of(partial.getTemplateArgs().asArray(), [](const auto& argument) {
+           return argument.getKind() == clang::TemplateArgument::Type &&
+                  is_late(argument.getAsType());
+         });
+}
+
+// An instance finds a later function only in the namespace of an argument's type.
+bool might_be_chosen(const clang::FunctionDecl& function, Library& library) {
+  const clang::IdentifierInfo* name = function.getIdentifier();
+  if (!is_late(function) || function.isCXXClassMember() ||
+      (name != nullptr && !name->isFromAST())) {
+    return false;
+  }
+  bool is_found = false;
+  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+    const clang::QualType type = parameter->getType();
+    if (is_late(type)) {
+      return false;
+    }
+    const clang::Decl* declaration = declaration_of(type);
+    is_found = is_found || type->isDependentType() ||
+               (declaration != nullptr &&
+                (!library.owns(*declaration) || library.mentions_program(*declaration) ||
+                 declaration->getDeclContext()->getEnclosingNamespaceContext()->Equals(
+                     function.getEnclosingNamespaceContext())));
+  }
+  return is_found;
+}
+
+}  // namespace
+
+bool has_late_overloads(const clang::DeclContext& scope, Library& library) {
+  return llvm::any_of(scope.noload_decls(), [&](const clang::Decl* declaration) {
+    if (declaration->isFromASTFile() || library.owns(declaration->getLocation())) {
+      return false;
+    }
+    if (llvm::isa<clang::LinkageSpecDecl>(declaration) ||
+        (llvm::isa<clang::NamespaceDecl>(declaration) && !is_late(*declaration))) {
+      return has_late_overloads(*llvm::cast<clang::DeclContext>(declaration), library);
+    }
+    if (const auto* partial =
+            dyn_cast<clang::ClassTemplatePartialSpecializationDecl>(declaration)) {
+      return might_be_chosen(*partial);
+    }
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function != nullptr && might_be_chosen(*function, library);
+  });
+}
+
+}  // namespace vt::scan

@@ -1,0 +1,13 @@
+// A preamble holds the template instances that its headers need, which a compiler would make at the
+// end of each unit. C++ requires them to mean the same at both places, but nothing enforces that.
+#pragma once
+
+#include "scan/summary/library.hpp"
+
+namespace vt::scan {
+
+// Whether the unit, after its preamble, declares an overload or a partial specialisation that one
+// of those instances might have chosen. Clang itself refuses an explicit specialisation.
+bool has_late_overloads(const clang::DeclContext& scope, Library& library);
+
+}  // namespace vt::scan
