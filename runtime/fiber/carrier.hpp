@@ -42,7 +42,8 @@ class alignas(64) Carrier {
   void wake(Fiber& fiber) noexcept;
 
   void note_delivery_to(const Carrier& other) noexcept {
-    if (&other.crew_ == &crew_) {
+    if (&other.crew_ == &crew_ && (delivered_to_ & other.bit_) == 0) {
+      other.inbox.prefetch();
       delivered_to_ |= other.bit_;
     }
   }
@@ -98,7 +99,7 @@ class alignas(64) Carrier {
   // In carrier_idle.cpp.
   void idle() noexcept;
   void end_batches() noexcept;
-  bool spin(Deadline now) noexcept;
+  bool spin(Deadline now, bool takes_turns) noexcept;
   void sleep(Deadline now, Deadline deadline) noexcept;
   bool can_start() const noexcept;
 

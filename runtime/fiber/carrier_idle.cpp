@@ -12,8 +12,10 @@ namespace {
 // Sleeping and being woken costs about this much, so a carrier that is usually woken sooner spins.
 constexpr std::chrono::microseconds kSpin(25);
 
-// The wakes of a sender that stays busy are taken on the second look, this long after the first.
-constexpr std::chrono::microseconds kLookInterval(8);
+// Each look at the inbox takes its cache line from the senders. While taking turns, the wakes of a
+// sender that stays busy are taken on the second look that finds them.
+constexpr std::chrono::microseconds kLookInterval(2);
+constexpr std::chrono::microseconds kLongLookInterval(8);
 
 // How often to try again for a stack that the system refused.
 constexpr std::chrono::milliseconds kStackRetry(20);
@@ -21,12 +23,13 @@ constexpr std::chrono::milliseconds kStackRetry(20);
 }  // namespace
 
 void Carrier::idle() noexcept {
+  const bool takes_turns = delivered_to_ != 0;
   end_batches();
   if (live() == 0) {
     crew_.notify_if_done();
   }
   const Deadline start = Clock::now();
-  if (worth_spinning_ && spin(start)) {
+  if (worth_spinning_ && spin(start, takes_turns)) {
     return;
   }
   Deadline deadline = std::min(timers_.earliest(), pool_.trim(start));
@@ -54,27 +57,28 @@ void Carrier::retry_stacks() noexcept {
   }
 }
 
-// Returns whether work arrived. It leaves another carrier's wakes to gather until that one runs out
-// of work. Two that hand permits back and forth then take turns in long runs, which is faster than
-// sharing the queue's cache lines at every step.
-bool Carrier::spin(Deadline now) noexcept {
+// Returns whether work arrived. A carrier that takes turns with another leaves its wakes to gather
+// until that one runs out of work. Two that hand permits back and forth then do so in long runs,
+// which is faster than sharing the queue's cache lines at every step.
+bool Carrier::spin(Deadline now, bool takes_turns) noexcept {
   const Deadline end = std::min(now + kSpin, timers_.earliest());
-  bool has_begun = false;
+  bool may_take = !takes_turns;
   while (now < end) {
-    const Deadline look = std::min(end, now + kLookInterval);
+    const Deadline look = std::min(end, now + (takes_turns ? kLongLookInterval : kLookInterval));
     while (now < look && !batch_is_whole_.load(std::memory_order_relaxed)) {
       spin_for(2);
       now = Clock::now();
     }
     const bool is_whole = now < look;
     if (is_whole) {
+      inbox.prefetch();
       batch_is_whole_.store(false, std::memory_order_relaxed);
     }
-    if (inbox.has_fibers() && (std::exchange(has_begun, true) || is_whole)) {
+    if (inbox.has_fibers() && (std::exchange(may_take, true) || is_whole)) {
       return true;
     }
   }
-  return has_begun;
+  return inbox.has_fibers();
 }
 
 void Carrier::end_batches() noexcept {

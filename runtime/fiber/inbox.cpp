@@ -9,7 +9,6 @@
 #include <system_error>
 #include <utility>
 #include <vt/detail/futex.hpp>
-#include <vt/detail/prefetch.hpp>
 #include <vt/detail/tsan.hpp>
 
 #include "fiber.hpp"

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <vt/detail/deadline.hpp>
+#include <vt/detail/prefetch.hpp>
 
 namespace vt::detail {
 
@@ -29,6 +30,12 @@ class alignas(64) Inbox {
   // Wakes the carrier if it is asleep, and says whether it was.
   bool nudge() noexcept;
   bool is_asleep() const noexcept { return is_mark(word_.load()); }
+
+  // Starts fetching all of it, for a thread that is about to deliver or take many fibers.
+  void prefetch() const noexcept {
+    prefetch_to_write(this);
+    prefetch_to_write(&hints_[hints_.size() / 2]);
+  }
 
   // The rest is for the carrier's own thread.
 
