@@ -6,6 +6,7 @@
 #include "alarm.hpp"
 #include "redis/redis_server.hpp"
 #include "support/downstream.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -16,13 +17,12 @@ namespace {
 }
 
 template <class Call>
-double nanoseconds_each(int calls, Call call) {
-  const auto start = std::chrono::steady_clock::now();
-  for (int index = 0; index < calls; ++index) {
-    call();
-  }
-  const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-  return time.count() / calls;
+double time_calls(int calls, Call call) {
+  return vt::bench::nanoseconds_each(calls, [&] {
+    for (int index = 0; index < calls; ++index) {
+      call();
+    }
+  });
 }
 
 }  // namespace
@@ -45,16 +45,15 @@ int main() {
     std::vector<double> times{};
   };
   const auto calls_of = [](vt::woven::Site& site, int calls) {
-    return [&site, calls] { return nanoseconds_each(calls, [&site] { limited_call(site); }); };
+    return [&site, calls] { return time_calls(calls, [&site] { limited_call(site); }); };
   };
-  std::vector<Case> cases{{"local", calls_of(local, 10'000'000)},
-                          {"shared", calls_of(shared, 10'000'000)},
-                          {"adaptive", calls_of(adaptive, 200'000)},
-                          {"one read of CLOCK_BOOTTIME",
-                           [] { return nanoseconds_each(500'000, vt::redis::boot_time); }},
-                          {"one Redis round trip", [&] {
-                             return nanoseconds_each(500, [&] { connection.call(increment); });
-                           }}};
+  std::vector<Case> cases{
+      {"local", calls_of(local, 10'000'000)},
+      {"shared", calls_of(shared, 10'000'000)},
+      {"adaptive", calls_of(adaptive, 200'000)},
+      {"one read of CLOCK_BOOTTIME", [] { return time_calls(500'000, vt::redis::boot_time); }},
+      {"one Redis round trip",
+       [&] { return time_calls(500, [&] { connection.call(increment); }); }}};
   for (int round = 0; round < 21; ++round) {
     for (Case& each : cases) {
       each.times.push_back(each.measure());

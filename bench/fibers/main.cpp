@@ -5,8 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
@@ -16,19 +14,15 @@
 #include <vector>
 #include <vt/fiber.hpp>
 
+#include "timing.hpp"
+
 namespace {
 
 using Work = std::function<void(int count)>;
 
-double nanoseconds_each(int count, const Work& work) {
-  std::array<double, 3> runs{};
-  for (double& run : runs) {
-    const auto start = std::chrono::steady_clock::now();
-    work(count);
-    run = static_cast<double>((std::chrono::steady_clock::now() - start).count()) / count;
-  }
-  std::ranges::sort(runs);
-  return runs[1];
+double time_each(int count, const Work& work) {
+  return vt::bench::median_of(
+      3, [&] { return vt::bench::nanoseconds_each(count, [&] { work(count); }); });
 }
 
 // The functions that the hooks replace, or the hooks themselves.
@@ -140,13 +134,13 @@ Work nested_call(const char* inner_resource) {
 void print_row(const char* name, int count, const Work& work, const Work& unhooked = {}) {
   std::printf("| %s |", name);
   if (unhooked) {
-    std::printf(" %.0f | %.0f |", nanoseconds_each(count, unhooked), nanoseconds_each(count, work));
+    std::printf(" %.0f | %.0f |", time_each(count, unhooked), time_each(count, work));
   } else {
     std::printf(" | |");
   }
   for (const int carriers : {1, 2, 8}) {
     vt::Scheduler scheduler({.carriers = carriers, .stall_threshold = {}});
-    std::printf(" %.0f |", scheduler.run([&] { return nanoseconds_each(count, work); }));
+    std::printf(" %.0f |", scheduler.run([&] { return time_each(count, work); }));
   }
   std::printf("\n");
 }

@@ -9,12 +9,15 @@
 #include <vt/prometheus.hpp>
 #include <vt/vt.hpp>
 
-#include "median.hpp"
+#include "timing.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using vt::bench::median;
+
+constexpr int kRounds = 7;
 
 [[gnu::noinline, vt::semaphore_limit(20, "bench")]] void limited_call() {
   asm volatile("");

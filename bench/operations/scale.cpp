@@ -15,28 +15,25 @@
 #include <vt/prometheus.hpp>
 #include <vt/vt.hpp>
 
-#include "median.hpp"
 #include "support/scratch.hpp"
+#include "timing.hpp"
 
 namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using vt::bench::median;
+
+constexpr int kRounds = 7;
 
 template <class Job>
 double milliseconds_of(Job job) {
-  const Clock::time_point start = Clock::now();
-  job();
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+  return vt::bench::nanoseconds_each(1, job) / 1e6;
 }
 
 template <class Job>
 double median_milliseconds_of(Job job) {
-  std::vector<double> times(kRounds);
-  for (double& time : times) {
-    time = milliseconds_of(job);
-  }
-  return median(times);
+  return vt::bench::median_of(kRounds, [&] { return milliseconds_of(job); });
 }
 
 std::string name_of(int index) {

@@ -2,15 +2,14 @@
 
 #include <malloc.h>
 
-#include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <vt/log.hpp>
 
-#include "../../tests/support/limited.hpp"
+#include "support/limited.hpp"
+#include "timing.hpp"
 
 namespace vt::bench {
 
@@ -27,18 +26,8 @@ inline constexpr int kContendedCalls = 500'000;
 template <class Measure>
 void report(const std::string& what, const char* unit, Measure measure) {
   set_log_sink([](LogLevel, std::string_view) {});
-  std::array<double, 5> results{};
-  std::ranges::generate(results, measure);
-  std::ranges::sort(results);
-  std::printf("%-58s %9.1f %s\n", what.c_str(), results[results.size() / 2], unit);
+  std::printf("%-58s %9.1f %s\n", what.c_str(), median_of(5, measure), unit);
   std::fflush(stdout);
-}
-
-template <class Work>
-double nanoseconds_each(int count, Work work) {
-  const auto start = Clock::now();
-  work();
-  return std::chrono::duration<double, std::nano>(Clock::now() - start).count() / count;
 }
 
 inline double heap_bytes() {

@@ -2,8 +2,8 @@
 #include <thread>
 #include <vector>
 
-#include "../../tests/support/task.hpp"
 #include "measure.hpp"
+#include "support/task.hpp"
 
 namespace vt::bench {
 namespace {

@@ -9,9 +9,10 @@
 
 namespace vt::detail {
 
-// Priorities of the constructors that register. A std::mutex is taken before any detail::Lock.
+// Priorities of the constructors that register. Higher ones are locked first.
 inline constexpr int kForkOrderOfLocks = 101;
-inline constexpr int kForkOrderOfMutexes = 102;
+inline constexpr int kForkOrderOfResources = 102;
+inline constexpr int kForkOrderOfReporters = 103;
 
 template <auto& kLockable>
 void hold_across_forks() {

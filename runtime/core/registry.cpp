@@ -80,7 +80,7 @@ void after_fork() {
   registry().mutex.unlock();
 }
 
-[[gnu::constructor(detail::kForkOrderOfMutexes)]] void watch_forks() {
+[[gnu::constructor(detail::kForkOrderOfResources)]] void watch_forks() {
   pthread_atfork(before_fork, after_fork, [] {
     for (Resource* resource : registry().in_order) {
       detail::state_of(*resource).enter_child_of_fork();

@@ -3,6 +3,7 @@
 #include <vt/control.hpp>
 #include <vt/detail/immortal.hpp>
 
+#include "fork.hpp"
 #include "subscribe.hpp"
 
 namespace vt::control {
@@ -15,6 +16,12 @@ struct Reporters {
 
 Reporters& reporters() {
   return detail::immortal<Reporters>();
+}
+
+// That also keeps out a scrape, and so the locks that reporters take.
+[[gnu::constructor(detail::kForkOrderOfReporters)]] void hold_across_forks() {
+  const auto unlock = [] { reporters().mutex.unlock(); };
+  pthread_atfork([] { reporters().mutex.lock(); }, unlock, unlock);
 }
 
 }  // namespace

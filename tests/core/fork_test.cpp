@@ -7,6 +7,7 @@
 #include <memory>
 #include <thread>
 #include <vector>
+#include <vt/control.hpp>
 #include <vt/vt.hpp>
 
 #include "support/eventually.hpp"
@@ -127,6 +128,7 @@ TEST(Fork, NoLockIsLeftHeldInTheChild) {
     limited([] {});
     limited.resource().set_limit(1);
     set_observer(nullptr);
+    control::readings();
     set_log_sink(nullptr);
     return Semaphore(1).available() + limited.stats().limit;
   };
