@@ -2,7 +2,8 @@
 """Measures the CPU time of builds through `vtlimit weave`, beside the same builds unwoven.
 
 Each command runs unwoven and woven in turn, so that a change in the machine's speed falls on both.
-Every woven build starts with an empty cache, except the rebuild that ccache serves.
+Every woven build starts with an empty cache, except the rebuild that ccache serves. Each figure is
+that of the run with the median cost.
 """
 
 import argparse
@@ -60,6 +61,28 @@ std::string handle_{n}(Service0& users, Service1& orders, int id) {{
 TINY = """#include <string>
 [[vt::semaphore_limit(20, "rpc", 3000)]] std::string call(int id) { return std::to_string(id); }
 """
+JSON = """#include <nlohmann/json.hpp>
+using nlohmann::json;
+json cached(const json& request) { return request; }
+[[vt::semaphore_limit(20, "rpc", 3000), vt::fallback(cached)]] json call(const json& request) {
+  return json::parse(request.dump());
+}
+"""
+HTTP = """#include <boost/asio.hpp>
+[[vt::semaphore_limit(20, "rpc", 3000)]] std::string get(const std::string& host) {
+  boost::asio::ip::tcp::iostream stream(host, "http");
+  stream << "GET / HTTP/1.0\\r\\n\\r\\n";
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+"""
+COROUTINE = """#include <utility>
+#include <boost/asio.hpp>
+namespace asio = boost::asio;
+[[vt::semaphore_limit(20, "rpc", 3000)]]
+asio::awaitable<std::size_t> send(asio::ip::tcp::socket& socket, std::string text) {
+  co_return co_await asio::async_write(socket, asio::buffer(text), asio::use_awaitable);
+}
+"""
 
 
 @dataclass
@@ -72,6 +95,7 @@ class Build:
     folder: Path
     unwoven: float = 0.0
     woven: float = 0.0
+    units: int = 0  # If set, the cost is the time added to each, and not a ratio.
 
     def cpu_time(self, command: list[str], side: str) -> float:
         (self.folder / side).mkdir(exist_ok=True)
@@ -103,8 +127,12 @@ class Build:
         (self.folder / name).write_text(text)
         return self.folder / name
 
-    def ratio(self) -> str:
-        return f"{self.woven / self.unwoven:.3f}x"
+    def cost(self) -> float:
+        return (self.woven - self.unwoven) / self.units if self.units else self.woven / self.unwoven
+
+    def row(self) -> str:
+        cost = f"+{self.cost() * 1000:.0f} ms a unit" if self.units else f"{self.cost():.3f}x"
+        return f"{self.unwoven:.2f} | {self.woven:.2f} | {cost}"
 
 
 def write_project(build: Build, units: int) -> list[Path]:
@@ -120,40 +148,43 @@ def write_project(build: Build, units: int) -> list[Path]:
     return sources
 
 
-def no_annotation(build: Build) -> str:
+def no_annotation(build: Build) -> None:
     sources = sorted((GOOGLETEST / "googletest/src").glob("*.cc"))
     sources = [source for source in sources if source.name != "gtest-all.cc"]
     for source in sources:
         build.compile(source, *GOOGLETEST_FOLDERS)
     build.link(sources)
-    return build.ratio()
 
 
-def declarations(build: Build) -> str:
+def declarations(build: Build) -> None:
     sources = write_project(build, UNITS)
     for source in sources:
         build.compile(source)
     build.link(sources)
-    return build.ratio()
 
 
-def large_unit(build: Build) -> str:
-    text = (GOOGLETEST / "googlemock/src/gmock-spec-builders.cc").read_text()
-    attribute = '[[vt::semaphore_limit(1000, "mocks")]] '
-    text, count = re.subn(r"^(?=(void|bool) Mock::)", attribute, text, flags=re.MULTILINE)
-    assert count > 0
-    for n in range(2):
-        build.compile(build.write(f"large{n}.cc", text), *GOOGLETEST_FOLDERS)
-    return build.ratio()
+def annotated(path: str, heads: str) -> Callable[[Build], None]:
+    """A source of googletest, with a limit on each definition whose line starts with `heads`."""
+
+    def case(build: Build) -> None:
+        attribute = '[[vt::semaphore_limit(1000, "mocks")]] '
+        text = (GOOGLETEST / path).read_text()
+        text, count = re.subn(f"^(?={heads})", attribute, text, flags=re.MULTILINE)
+        assert count > 0
+        build.compile(build.write("large.cc", text), *GOOGLETEST_FOLDERS)
+
+    return case
 
 
-def tiny_unit(build: Build) -> str:
-    for n in range(10):
-        build.compile(build.write(f"tiny{n}.cpp", TINY))
-    return build.ratio()
+def written(text: str, *options: str, times: int = 1) -> Callable[[Build], None]:
+    def case(build: Build) -> None:
+        for n in range(times):
+            build.compile(build.write(f"unit{n}.cpp", text), *options)
+
+    return case
 
 
-def ccache_rebuild(build: Build) -> str:
+def ccache_rebuild(build: Build) -> None:
     sources = write_project(build, 4)
     rebuilds = 5
     for source in sources:
@@ -164,16 +195,20 @@ def ccache_rebuild(build: Build) -> str:
             shutil.rmtree(build.folder / side)
         for source in sources:
             build.compile(source, ccache=True)
-    extra = (build.woven - build.unwoven) / (rebuilds * len(sources))
-    return f"+{extra * 1000:.0f} ms a unit"
+    build.units = rebuilds * len(sources)
 
 
-CASES: dict[str, tuple[Callable[[Build], str], str]] = {
+CASES: dict[str, tuple[Callable[[Build], None], str]] = {
     "no-annotation": (no_annotation, "1.03x"),
     "declarations": (declarations, "1.10x"),
-    "large-unit": (large_unit, "1.15x"),
-    "tiny-unit": (tiny_unit, "1.5x"),
+    "large-unit": (annotated("googlemock/src/gmock-spec-builders.cc", "(void|bool) Mock::"), "1.15x"),
+    "tiny-unit": (written(TINY, times=5), "1.5x"),
     "ccache": (ccache_rebuild, "+50 ms a unit"),
+    "gtest": (annotated("googletest/src/gtest.cc", "(void|bool|int) UnitTest(Impl)?::"), "1.15x"),
+    "json": (written(JSON, "-std=c++20"), "1.15x"),
+    "http": (written(HTTP), "1.15x"),
+    "tiny-c++20": (written(TINY, "-std=c++20", times=3), "1.5x"),
+    "coroutine": (written(COROUTINE, "-std=c++20"), "1.15x"),
 }
 
 
@@ -182,6 +217,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", help=f"by default, all: {', '.join(CASES)}")
     parser.add_argument("--build", type=Path, default=Path("build/default"))
     parser.add_argument("--compiler", default="g++")
+    parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     install = Path(__file__).resolve().parents[2] / "scripts/install-deps"
     subprocess.run([install, "bench-build-cost"], check=True)
@@ -191,11 +227,13 @@ def main() -> None:
     print("| Case | Unwoven, s | Woven, s | Cost | Target |\n|---|---|---|---|---|")
     for name in arguments.cases or CASES:
         case, target = CASES[name]
-        with tempfile.TemporaryDirectory() as folder:
-            build = Build(tool, runtime, arguments.compiler, Path(folder))
-            cost = case(build)
-        times = f"{build.unwoven:.2f} | {build.woven:.2f}"
-        print(f"| {name} | {times} | {cost} | {target} |", flush=True)
+        runs = []
+        for _ in range(arguments.runs):
+            with tempfile.TemporaryDirectory() as folder:
+                runs.append(Build(tool, runtime, arguments.compiler, Path(folder)))
+                case(runs[-1])
+        median = sorted(runs, key=Build.cost)[len(runs) // 2]
+        print(f"| {name} | {median.row()} | {target} |", flush=True)
 
 
 if __name__ == "__main__":

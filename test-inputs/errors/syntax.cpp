@@ -1,3 +1,3 @@
-[[vt::semaphore_limit(1, "r")]] int broken() {
-  return 1 +;  // error: expected expression
+[[vt::semaphore_limit(1, "r")]] int broken(int size = 1 +) {  // error: expected expression
+  return size;
 }

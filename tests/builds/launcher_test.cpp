@@ -129,12 +129,25 @@ TEST(FullDisk, GivesAClearErrorAndLeavesNoPartOfAFile) {
                     Not(HasSubstr(".part")), Not(HasSubstr("unit.o\n"))));
 }
 
+TEST(Crash, OfTheParserIsReported) {
+  const Workspace work;
+  fs::create_directory(work / "bin");
+  fs::copy_file(kTool, work / "bin/vtlimit");
+  fs::permissions(work.write("libexec/vtlimit/vtlimit-clang", "#!/bin/sh\nkill -KILL $$\n"),
+                  fs::perms::owner_all);
+  work.write("unit.cpp", "[[vt::semaphore_limit(1, \"a\")]] void f() {}");
+  EXPECT_THAT(work.fail({"bin/vtlimit", "weave", "--", kGcc, "-c", "unit.cpp"}),
+              HasSubstr("died while it read unit.cpp: Killed"));
+}
+
 TEST(CommandLine, ExplainsItself) {
   const Workspace work;
   EXPECT_THAT(work.succeed({kTool, "--help"}), HasSubstr("weave "));
   EXPECT_THAT(work.succeed({kTool, "--version"}), ContainsRegex("^vtlimit [0-9]+\\.[0-9]+"));
   EXPECT_THAT(work.succeed({kTool, "weave", "--help"}), HasSubstr("--print"));
   EXPECT_THAT(work.fail({kTool, "weave", "g++", "a.cpp"}), HasSubstr("put `--` before"));
+  EXPECT_THAT(work.succeed({kTool, "help", "weave"}), HasSubstr("--print"));
+  EXPECT_EQ(work.succeed({kTool, "check", "--version"}), work.succeed({kTool, "--version"}));
   EXPECT_THAT(work.fail({kTool, "wave"}), HasSubstr("there is no command 'wave'"));
   EXPECT_THAT(work.fail({kTool, "weave", "--", "no-such-g++", "-c", "a.cpp"}),
               HasSubstr("no-such-g++"));

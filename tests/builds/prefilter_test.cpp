@@ -10,13 +10,26 @@ namespace vt::launch {
 namespace {
 
 TEST(Prefilter, SuspectsEverySpellingOfAnAttribute) {
-  for (const char* text :
-       {"[[vt::semaphore_limit(1, \"a\")]]", "[ [ vt /* */ :: misspelt ] ]",
-        "[[using vt: misspelt]]", "[[nodiscard, vt\\\r\n::misspelt]]", "[[semaphore_limit]]",
-        "#define LIMIT vt::misspelt(1)", "ATTRIBUTE(vt::misspelt)", "attribute(vt::fallback(f))",
-        "int a = 1'000; [[vt::x]] int b = 2'000;", "char c = '\"'; [[vt::x]] char d = '\"';",
-        "auto s = R\"x(/*)\")x\"; [[vt::x]] /**/", "#error don't\n[[vt::x]]", "// a\r[[vt::x]]",
-        "[[v\\\nt::sema\\\nphore_limit]]", "[[__vt__::__semaphore_limit__]]"}) {
+  for (const char* text : {"[[vt::semaphore_limit(1, \"a\")]]",
+                           "[ [ vt /* */ :: misspelt ] ]",
+                           "[[using vt: misspelt]]",
+                           "[[nodiscard, vt\\\r\n::misspelt]]",
+                           "[[semaphore_limit]]",
+                           "#define LIMIT vt::misspelt(1)",
+                           "ATTRIBUTE(vt::misspelt)",
+                           "attribute(vt::fallback(f))",
+                           "int a = 1'000; [[vt::x]] int b = 2'000;",
+                           "char c = '\"'; [[vt::x]] char d = '\"';",
+                           "auto s = R\"x(/*)\")x\"; [[vt::x]] /**/",
+                           "#error don't\n[[vt::x]]",
+                           "// a\r[[vt::x]]",
+                           "[[v\\\nt::sema\\\nphore_limit]]",
+                           "[[__vt__::__semaphore_limit__]]",
+                           "[[VT::limit]]",
+                           "[[using vtlimit: limit]]",
+                           "[[SemaphoreLimit(1)]]",
+                           "__attribute__((cold, vt_semaphore_limit(1)))",
+                           "ATTRIBUTE(SEMAPHORE_LIMIT(1))"}) {
     EXPECT_TRUE(may_hold_annotation(text)) << text;
   }
 }
@@ -24,7 +37,8 @@ TEST(Prefilter, SuspectsEverySpellingOfAnAttribute) {
 TEST(Prefilter, PassesOverCommentsStringsAndTheRuntimesNames) {
   for (const char* text :
        {"// [[vt::semaphore_limit]]", "/* [[vt::x]] */", "\"[[vt::semaphore_limit]]\"",
-        "#include <vt/vt.hpp>", "catch (const vt::Rejected&) { vt::yield(); }", "codecvt::ok"}) {
+        "#include <vt/vt.hpp>", "catch (const vt::Rejected&) { vt::yield(); }", "codecvt::ok",
+        "#define SEMAPHORE_LIMIT(n) n", "__attribute__((cold)) int SemaphoreLimit(int VT);"}) {
     EXPECT_FALSE(may_hold_annotation(text)) << text;
   }
 }
@@ -35,7 +49,7 @@ TEST(Prefilter, SuspectsEveryFormOfDefinition) {
         "int query() try {", "int query() BODY", "int query()\n#if A\n", "DEFINE(int, query)",
         "#define NAME query", "int Store::get() const& {", "A& A::operator=(A&&) = default;",
         "int query [[gnu::cold]] () {", "int query() = delete;"}) {
-    EXPECT_TRUE(may_define(text, {"query", "::get", "::operator"})) << text;
+    EXPECT_TRUE(may_define(Tokens(text), {"query", "::get", "::operator"})) << text;
   }
 }
 
@@ -43,8 +57,16 @@ TEST(Prefilter, PassesOverCallsAndDeclarations) {
   for (const char* text : {"int query() noexcept;", "auto query() -> int;", "if (query(1)) {",
                            "store.get() {", "int get() {", "EXPECT_EQ(query(1), 2);",
                            "void f(const Text& query) {", "run(&Store::get);"}) {
-    EXPECT_FALSE(may_define(text, {"query", "::get"})) << text;
+    EXPECT_FALSE(may_define(Tokens(text), {"query", "::get"})) << text;
   }
+}
+
+TEST(Prefilter, KnowsWhenTheLimitsNameCouldBePasted) {
+  LimitPieces pieces;
+  pieces.add(Tokens("int semaphore, limit;  // _"));
+  EXPECT_FALSE(pieces.spell_the_name());
+  pieces.add(Tokens("#define WITH_UNDERSCORE(word) word##_"));
+  EXPECT_TRUE(pieces.spell_the_name());
 }
 
 TEST(Includes, AreFoundInEveryBranch) {

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "cli/subcommand.hpp"
-#include "launch/compile.hpp"
 #include "launch/work_folder.hpp"
 #include "link/facts.hpp"
 #include "scan/interposed.hpp"
@@ -39,7 +38,7 @@ int run(int argc, const char* const* argv) {
   std::string linker_options;
   for (const model::Interposed& function : functions) {
     facts.push_back(function.fact);
-    facts.back().place = launch::with_prefix_maps(command, function.fact.place);
+    facts.back().place = command.mapped_path(function.fact.place);
     linker_options += "-Wl,--wrap=" + function.fact.subject + '\n';
   }
   const fs::path source = fs::absolute(command.values(command::Role::kCxxSource).front());

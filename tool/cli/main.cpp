@@ -14,12 +14,15 @@ int main(int argc, char** argv) {
         self, (self.parent_path() / VTLIMIT_PATH_TO_CLANG).lexically_normal(),
         (self.parent_path() / VTLIMIT_PATH_TO_HEADERS).lexically_normal()};
     vt::command::Words words(argv, argv + argc);
-    if (argc == 2 && words[1] == "--version") {
+    if ((argc == 2 || argc == 3) && words.back() == "--version") {
       std::puts("vtlimit " VTLIMIT_VERSION);
       return 0;
     }
+    if (argc == 3 && words[1] == "help") {
+      words = {words[0], words[2], "--help"};
+    }
     if (argc > 1 && words[1] == "weave") {
-      return vt::launch::weave(installation, {argv + 2, argv + argc});
+      return vt::launch::weave(installation, {words.begin() + 2, words.end()});
     }
     words[0] = installation.clang;
     vt::command::become(words);

@@ -1,7 +1,8 @@
-// vtlimit-clang rewrite write|print FOLDER COMPILER ARGUMENT...
+// vtlimit-clang rewrite skim|write|print FOLDER COMPILER ARGUMENT...
 //
 // The part of `vtlimit weave` that needs Clang. From FOLDER it reads the list of files that the
-// compiler may read, and there it writes the woven copies and the plan.
+// compiler may read, and there it writes the woven copies and the plan. `write` is like
+// `skim`, but takes no shortcut through the unit's declarations.
 
 #include "weave/rewrite.hpp"
 
@@ -10,12 +11,13 @@
 #include <iostream>
 
 #include "cli/subcommand.hpp"
+#include "command/cache.hpp"
 #include "command/files.hpp"
-#include "launch/compile.hpp"
-#include "launch/depfile.hpp"
+#include "launch/declarations.hpp"
 #include "launch/includes.hpp"
 #include "launch/plan.hpp"
 #include "launch/work_folder.hpp"
+#include "link/demands.hpp"
 #include "link/facts.hpp"
 #include "scan/facts.hpp"
 #include "scan/weaving.hpp"
@@ -29,9 +31,10 @@ using command::CompileCommand;
 
 std::string code_for(const CompileCommand& command, std::vector<model::Fact> facts) {
   for (model::Fact& fact : facts) {
-    fact.place = launch::with_prefix_maps(command, fact.place);
+    fact.place = command.mapped_path(fact.place);
   }
-  return link::code_for(facts);
+  const bool demands_check = !facts.empty() && command.has(launch::kWovenOption);
+  return link::code_for(facts) + (demands_check ? link::code_that_demands_check() : "");
 }
 
 // The file's text with its attributes blanked, and no other change.
@@ -72,16 +75,19 @@ launch::Plan save_all(const fs::path& folder, const CompileCommand& command,
       plan.forced.push_back({value, woven});
     }
     if (plan.first_limited.empty() && !file.wrappers.empty()) {
-      const model::Place& place = file.wrappers.front().place;
       plan.first_limited = file.wrappers.front().function;
-      plan.first_place =
-          place.file + ':' + std::to_string(place.line) + ':' + std::to_string(place.column);
+      plan.first_place = file.wrappers.front().place.text();
     }
   }
   if (!plan.copies.empty()) {
-    const std::string symbol = plan.first_limited.empty() ? "" : link::code_for_woven_symbol();
-    plan.prelude = launch::save(folder / launch::kPreludeFile,
-                                unit.prelude.text + symbol + code_for(command, known.facts));
+    std::string prelude = unit.prelude.text + code_for(command, known.facts);
+    if (!plan.first_limited.empty()) {
+      prelude += link::code_for_woven_symbol();
+    }
+    if (!command.has(launch::kWovenOption)) {
+      prelude += link::code_for_witnesses(known.facts, known.called);
+    }
+    plan.prelude = launch::save(folder / launch::kPreludeFile, prelude);
   }
   plan.headers = declaring_headers(command, weaving, known);
   return plan;
@@ -91,12 +97,13 @@ int run(int argc, const char* const* argv) {
   if (argc < 4) {
     throw std::runtime_error("`rewrite` is a step of `vtlimit weave`; run that");
   }
+  const std::string_view mode = argv[1];
   const fs::path folder = argv[2];
   const auto command = CompileCommand::parse({argv + 3, argv + argc});
   scan::UnitFacts known;
   scan::WeavingOptions options;
-  options.compiler_files =
-      launch::Depfile::parse(command::read_file(folder / launch::kInputsFile)).files;
+  options.compiler_files = command::split_fields(command::read_file(folder / launch::kInputsFile));
+  options.skim = mode != "write";
   options.colour = isatty(STDERR_FILENO) != 0 || command.has("-fdiagnostics-color=always") ||
                    command.has("-fcolor-diagnostics");
   options.also = [&](scan::Unit& unit) { known = scan::facts_of(unit); };
@@ -110,7 +117,7 @@ int run(int argc, const char* const* argv) {
       wrapper.function = weave::without_wrapper_namespace(wrapper.function);
     }
   }
-  if (std::string_view(argv[1]) == "print") {
+  if (mode == "print") {
     for (const weave::WovenFile& copy : weave::rewrite(scanned.weaving).copies) {
       std::cout << "// ---- " << copy.file_name << '\n' << copy.text << '\n';
     }

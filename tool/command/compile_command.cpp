@@ -1,19 +1,16 @@
 #include "command/compile_command.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <span>
 #include <stdexcept>
 
-#include "command/files.hpp"
+#include "command/response_files.hpp"
 
 namespace vt::command {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kMaxResponseFileDepth = 32;
 
 // clang-format off
 constexpr std::string_view kTakesNextWord[] = {
@@ -26,53 +23,13 @@ constexpr std::string_view kTakesNextWord[] = {
     "--param", "--serialize-diagnostics", "--sysroot"};
 constexpr std::string_view kStages[] = {"-c", "-S", "-E", "-fsyntax-only", "-M", "-MM"};
 constexpr std::string_view kCxxExtensions[] = {
-    ".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".cppm", ".ixx", ".hh", ".H", ".hp",
-    ".hxx", ".hpp", ".HPP", ".h++", ".tcc"};
+    ".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".cppm", ".ixx"};
+constexpr std::string_view kHeaderExtensions[] = {
+    ".h", ".hh", ".H", ".hp", ".hxx", ".hpp", ".HPP", ".h++", ".tcc"};
 // clang-format on
 
 bool is_one_of(std::string_view word, std::span<const std::string_view> list) {
   return std::ranges::find(list, word) != list.end();
-}
-
-// GCC's rules: white space separates words, except inside quotes or after a backslash.
-Words split_response_file(std::string_view text) {
-  Words words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
-      in_word = false;
-      continue;
-    }
-    if (!in_word) {
-      words.emplace_back();
-      in_word = true;
-    }
-    if (letter == '\\' && at + 1 < text.size()) {
-      words.back() += text[++at];
-    } else if (quote == 0 && (letter == '"' || letter == '\'')) {
-      quote = letter;
-    } else if (quote != 0 && letter == quote) {
-      quote = 0;
-    } else {
-      words.back() += letter;
-    }
-  }
-  return words;
-}
-
-void expand(const Words& words, const fs::path& directory, int depth, Words& expanded) {
-  for (const std::string& word : words) {
-    if (!word.starts_with('@') || !fs::is_regular_file(directory / word.substr(1))) {
-      expanded.push_back(word);
-    } else if (depth == kMaxResponseFileDepth) {
-      throw std::runtime_error("the response file " + word.substr(1) + " includes itself");
-    } else {
-      expand(split_response_file(read_file(directory / word.substr(1))), directory, depth + 1,
-             expanded);
-    }
-  }
 }
 
 bool names_a_compiler(const std::string& word) {
@@ -137,8 +94,10 @@ bool is_cxx_source(const std::string& file, std::string_view language, bool is_c
     return language.starts_with("c++");
   }
   const std::string extension = fs::path(file).extension();
-  return is_one_of(extension, kCxxExtensions) ||
-         (is_cxx_driver && (extension == ".c" || extension == ".h"));
+  if (extension == ".c" || extension == ".h") {
+    return is_cxx_driver;
+  }
+  return is_one_of(extension, kCxxExtensions) || is_one_of(extension, kHeaderExtensions);
 }
 
 }  // namespace
@@ -149,8 +108,8 @@ void Argument::set_value(const std::string& replacement) {
 }
 
 CompileCommand CompileCommand::parse(const Words& words, const std::string& directory) {
-  Words all;
-  expand(words, directory, 0, all);
+  Words all = expand_response_files(words, directory);
+  std::erase(all, kRefuseLimitsOption);
   if (all.empty()) {
     throw std::runtime_error("the compile command is empty");
   }
@@ -172,6 +131,7 @@ CompileCommand CompileCommand::parse(const Words& words, const std::string& dire
       classify_option(argument);
     } else {
       argument.value = own[0];
+      argument.language = language;
       argument.role =
           is_cxx_source(own[0], language, is_cxx_driver) ? Role::kCxxSource : Role::kOtherInput;
     }
@@ -205,6 +165,43 @@ std::vector<std::string> CompileCommand::values(Role role) const {
 bool CompileCommand::has(std::string_view option) const {
   return std::ranges::any_of(
       arguments, [&](const Argument& argument) { return argument.words.front() == option; });
+}
+
+void CompileCommand::add_option(Words words) {
+  arguments.push_back({Role::kOption, std::move(words), ""});
+}
+
+CompileCommand CompileCommand::with_only(const std::string& source) const {
+  CompileCommand single = *this;
+  std::erase_if(single.arguments, [&](const Argument& argument) {
+    return argument.role == Role::kCxxSource && argument.value != source;
+  });
+  return single;
+}
+
+std::string CompileCommand::mapped_path(const std::string& path) const {
+  std::string mapped = path;
+  for (const Argument& argument : arguments) {
+    if (argument.starts_with("-ffile-prefix-map=") || argument.starts_with("-fdebug-prefix-map=")) {
+      const std::string map = argument.words[0].substr(argument.words[0].find('=') + 1);
+      const std::size_t equals = map.rfind('=');
+      if (equals != std::string::npos && path.starts_with(map.substr(0, equals))) {
+        mapped = map.substr(equals + 1) + path.substr(equals);
+      }
+    }
+  }
+  return mapped;
+}
+
+bool CompileCommand::writes_precompiled_header() const {
+  return std::ranges::any_of(arguments, [](const Argument& argument) {
+    if (argument.role != Role::kCxxSource && argument.role != Role::kOtherInput) {
+      return false;
+    }
+    const std::string extension = fs::path(argument.value).extension();
+    return argument.language == "none" ? is_one_of(extension, kHeaderExtensions)
+                                       : argument.language.ends_with("header");
+  });
 }
 
 }  // namespace vt::command

@@ -9,6 +9,10 @@
 
 namespace vt::command {
 
+// pkg-config gives this to every compiler, so that a limit is an error in a unit that does not come
+// through the tool. parse() leaves it out.
+inline constexpr std::string_view kRefuseLimitsOption = "-includevt/unwoven.hpp";
+
 enum class Role {
   kCxxSource,
   kOtherInput,     // A source in another language, an object file or a library.
@@ -27,6 +31,7 @@ struct Argument {
   Words words;
   // The file of an input, -o, -MF or a forced include, or the language of -x. It ends words.back().
   std::string value;
+  std::string language = "none";  // Of an input, from the -x before it.
 
   void set_value(const std::string& replacement);
   bool starts_with(std::string_view prefix) const { return words.front().starts_with(prefix); }
@@ -41,6 +46,15 @@ struct CompileCommand {
 
   std::vector<std::string> values(Role role) const;
   bool has(std::string_view option) const;
+  void add_option(Words words);
+
+  // The command with no C++ source but this one.
+  CompileCommand with_only(const std::string& source) const;
+
+  // The path as -ffile-prefix-map and -fdebug-prefix-map would have it in an object.
+  std::string mapped_path(const std::string& path) const;
+
+  bool writes_precompiled_header() const;
 
   std::string directory;  // Empty for the current one.
   Words launcher;         // What comes before the compiler, such as ccache.

@@ -19,10 +19,6 @@ using command::CompileCommand;
 using command::Role;
 using command::Words;
 
-void add_option(CompileCommand& command, Words words) {
-  command.arguments.push_back({Role::kOption, std::move(words), ""});
-}
-
 void use_copies(const Plan& plan, const std::string& source, CompileCommand& command) {
   const Copy& main = plan.copies.front();
   for (Argument& argument : command.arguments) {
@@ -39,17 +35,17 @@ void use_copies(const Plan& plan, const std::string& source, CompileCommand& com
     // Clang takes __BASE_FILE__ from #line, and under -ffile-prefix-map would respell __FILE__.
     const bool is_clang = command::toolchain_of(command).is_clang();
     const std::string map = is_clang ? "-fdebug-prefix-map=" : "-ffile-prefix-map=";
-    add_option(command, {map + main.woven + "=" + with_prefix_maps(command, source)});
+    command.add_option({map + main.woven + "=" + command.mapped_path(source)});
   }
 }
 
 // Neither way hides the compiler's warnings about attributes that are not ours.
 void ignore_attributes(const Plan& plan, CompileCommand& command) {
   for (const Copy& copy : plan.shown) {
-    add_option(command, {"-Xclang", "-remap-file", "-Xclang", copy.original + ';' + copy.woven});
+    command.add_option({"-Xclang", "-remap-file", "-Xclang", copy.original + ';' + copy.woven});
   }
   if (!command::toolchain_of(command).is_clang()) {
-    add_option(command, {"-Wno-attributes=vt::"});
+    command.add_option({"-Wno-attributes=vt::"});
   }
 }
 
@@ -100,7 +96,7 @@ void divert_depfile(CompileCommand& command, const std::string& path) {
     return argument.role == Role::kDependencies &&
            (!argument.value.empty() || argument.words[0] == "-MD" || argument.words[0] == "-MMD");
   });
-  add_option(command, {"-MD", "-MF", path});
+  command.add_option({"-MD", "-MF", path});
 }
 
 // Until it is mended, the depfile names a file that never exists. If this process is killed after
@@ -114,27 +110,6 @@ void mark_unfinished(const CompileCommand& command, const std::string& depfile,
 }
 
 }  // namespace
-
-CompileCommand with_only(CompileCommand command, const std::string& source) {
-  std::erase_if(command.arguments, [&](const Argument& argument) {
-    return argument.role == Role::kCxxSource && argument.value != source;
-  });
-  return command;
-}
-
-std::string with_prefix_maps(const CompileCommand& command, const std::string& path) {
-  std::string mapped = path;
-  for (const Argument& argument : command.arguments) {
-    if (argument.starts_with("-ffile-prefix-map=") || argument.starts_with("-fdebug-prefix-map=")) {
-      const std::string map = argument.words[0].substr(argument.words[0].find('=') + 1);
-      const std::size_t equals = map.rfind('=');
-      if (equals != std::string::npos && path.starts_with(map.substr(0, equals))) {
-        mapped = map.substr(equals + 1) + path.substr(equals);
-      }
-    }
-  }
-  return mapped;
-}
 
 void apply(const Installation& installation, const Plan& plan, const std::string& source,
            CompileCommand& command) {
@@ -153,7 +128,7 @@ void apply(const Installation& installation, const Plan& plan, const std::string
     });
     command.arguments.insert(command.arguments.begin(), prelude);
   }
-  add_option(command, {"-idirafter", installation.headers});
+  command.add_option({"-idirafter", installation.headers});
 }
 
 int compile(const Installation& installation, CompileCommand woven, const std::vector<Plan>& plans,
@@ -183,7 +158,7 @@ int compile(const Installation& installation, CompileCommand woven, const std::v
       if (!plan.copies.empty()) {
         refuse_originals(plan, is_single && has_depfile
                                    ? depfile.files
-                                   : files_read_by(with_only(asked, plan.copies[0].woven)));
+                                   : files_read_by(asked.with_only(plan.copies[0].woven)));
       }
     }
     if (has_depfile && !wanted.empty()) {

@@ -11,12 +11,6 @@
 
 namespace vt::launch {
 
-// The command with no C++ source but this one.
-command::CompileCommand with_only(command::CompileCommand command, const std::string& source);
-
-// The path as the command's -ffile-prefix-map and -fdebug-prefix-map would have it in an object.
-std::string with_prefix_maps(const command::CompileCommand& command, const std::string& path);
-
 // Changes the command so that it compiles `source` by the plan.
 void apply(const Installation& installation, const Plan& plan, const std::string& source,
            command::CompileCommand& command);

@@ -5,7 +5,6 @@
 #include "command/cache.hpp"
 #include "command/files.hpp"
 #include "command/toolchain.hpp"
-#include "launch/prefilter.hpp"
 #include "launch/work_folder.hpp"
 
 namespace vt::launch {
@@ -19,15 +18,18 @@ Declarations::Declarations(const command::CompileCommand& command, const Reach& 
     : reach_(reach),
       key_(std::move(circumstances)),
       is_for_clang_(command::toolchain_of(command).is_clang()),
-      is_usable_(command.has(kWovenOption)) {
+      is_usable_(command.has(kWovenOption) &&
+                 !(is_for_clang_ && command.writes_precompiled_header())) {
   key_.push_back("header");
   for (const Argument& argument : command.arguments) {
     if (argument.role == Role::kOption || argument.role == Role::kForcedInclude) {
       key_.insert(key_.end(), argument.words.begin(), argument.words.end());
     }
+    if (argument.starts_with("-D")) {
+      pieces_of_options_.add(Tokens(argument.words.back()));
+    }
     // Clang will not show one file as another inside a precompiled header.
-    if (argument.role == Role::kPrecompiled ||
-        (is_for_clang_ && argument.role == Role::kLanguage && argument.value.ends_with("header"))) {
+    if (argument.role == Role::kPrecompiled) {
       is_usable_ = false;
     }
   }
@@ -57,7 +59,7 @@ void Declarations::learn(const std::vector<DeclaringHeader>& headers) const {
   }
 }
 
-bool Declarations::may_define_any(const std::vector<DeclaringHeader>& headers) const {
+bool Declarations::needs_parse(const std::vector<DeclaringHeader>& headers) const {
   Words all_names;
   for (const DeclaringHeader& header : headers) {
     all_names.insert(all_names.end(), header.names.begin(), header.names.end());
@@ -66,13 +68,22 @@ bool Declarations::may_define_any(const std::vector<DeclaringHeader>& headers) c
     for (const std::string& name : header.names) {
       bare_names.push_back(name.substr(name.starts_with("::") && name != "::operator" ? 2 : 0));
     }
-    if (may_define(header.blanked, bare_names)) {
+    if (may_define(Tokens(header.blanked), bare_names)) {
       return true;
     }
   }
-  return std::ranges::any_of(reach_.files, [&](const ReachedFile& file) {
-    return !file.is_system && may_define(command::read_file(file.path), all_names);
-  });
+  LimitPieces pieces = pieces_of_options_;
+  for (const ReachedFile& file : reach_.files) {
+    if (file.is_system) {
+      continue;
+    }
+    const Tokens tokens(command::read_file(file.path));
+    if (may_define(tokens, all_names)) {
+      return true;
+    }
+    pieces.add(tokens);
+  }
+  return pieces.spell_the_name();
 }
 
 std::optional<Plan> Declarations::plan(const std::filesystem::path& folder) const {
@@ -91,7 +102,7 @@ std::optional<Plan> Declarations::plan(const std::filesystem::path& folder) cons
       headers.push_back(DeclaringHeader::parse(entry[0]));
     }
   }
-  if (may_define_any(headers)) {
+  if (needs_parse(headers)) {
     return std::nullopt;
   }
 

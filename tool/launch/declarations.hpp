@@ -2,7 +2,8 @@
 //
 // Whenever a unit is parsed, each of its headers whose limits are all on plain declarations is
 // remembered, with the names of those functions. A later unit whose annotations are all in such
-// headers, and whose text cannot define any of those names, is compiled as it is.
+// headers, and whose text can neither define any of those names nor paste an attribute together, is
+// compiled as it is.
 //
 // Only the check of the link would catch a definition that this overlooks, so it is used only with
 // -DVT_WOVEN=1, by which a build promises to link through the tool.
@@ -15,6 +16,7 @@
 #include "command/compile_command.hpp"
 #include "launch/includes.hpp"
 #include "launch/plan.hpp"
+#include "launch/prefilter.hpp"
 
 namespace vt::launch {
 
@@ -33,10 +35,11 @@ class Declarations {
 
  private:
   command::Words key_of(std::size_t file) const;
-  bool may_define_any(const std::vector<DeclaringHeader>& headers) const;
+  bool needs_parse(const std::vector<DeclaringHeader>& headers) const;
 
   const Reach& reach_;
   command::Words key_;
+  LimitPieces pieces_of_options_;
   bool is_for_clang_;
   bool is_usable_;
 };

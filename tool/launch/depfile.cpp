@@ -88,7 +88,7 @@ command::Captured preprocess(const command::CompileCommand& command,
            argument.role == Role::kDependencies || argument.role == Role::kPrecompiled ||
            argument.role == Role::kOtherInput;
   });
-  plain.arguments.push_back({Role::kOption, options, ""});
+  plain.add_option(options);
   return command::capture(plain.words());
 }
 

@@ -6,12 +6,13 @@
 #include <stdexcept>
 
 #include "command/compile_command.hpp"
-#include "launch/c_sources.hpp"
 #include "launch/compile.hpp"
 #include "launch/declarations.hpp"
 #include "launch/link.hpp"
 #include "launch/planner.hpp"
+#include "launch/unwoven_sources.hpp"
 #include "launch/work_folder.hpp"
+#include "model/link_symbols.hpp"
 
 namespace vt::launch {
 namespace {
@@ -36,8 +37,9 @@ Options:
   --guard=NAME   For the library NAME, which is not woven: fail if it defines a limited function
 
 Compiler arguments that it acts on:
-  -DVT_WOVEN=1    The link goes through `vtlimit weave` too. Most units then need no parse
-  -DVT_INTERPOSE  The source redeclares functions of other libraries: compile wrappers for them
+  -DVT_WOVEN=1         The link must go through `vtlimit weave`. Most units then need no parse
+  -DVT_UNCHECKED_LINK  The object may be linked in any way, at the risk of a lost limit
+  -DVT_INTERPOSE       The source redeclares functions of other libraries: compile their wrappers
 
 Example:
   vtlimit weave -- g++ -c service.cpp -o service.o
@@ -67,14 +69,14 @@ Options parse_options(const Words& words) {
 // Replaces the source by the wrappers of what it redeclares. Returns false if errors were printed.
 bool interpose(const Installation& installation, CompileCommand& command, const fs::path& folder) {
   Words words = command.words();
-  words.insert(words.begin(), {installation.clang, "interpose", folder});
-  if (command::run(words) != 0) {
+  words.insert(words.begin(), {"interpose", folder});
+  if (!installation.run_step(words, command.values(Role::kCxxSource).front())) {
     return false;
   }
   std::ranges::find(command.arguments, Role::kCxxSource, &Argument::role)
       ->set_value(folder / kWrappersFile);
   // Linkers do not redirect the calls between objects that they optimise together.
-  command.arguments.push_back({Role::kOption, {"-fno-lto"}, ""});
+  command.add_option({"-fno-lto"});
   return true;
 }
 
@@ -87,22 +89,25 @@ int refuse_guarded(const Plan& plan, const std::string& target) {
   return 1;
 }
 
-int weave_sources(const Installation& installation, const Options& options, const Words& words,
+int weave_sources(const Installation& installation, const Options& options, Words words,
                   CompileCommand original) {
   WorkFolder work(options.print ? CompileCommand() : original);
-  if (original.has("-DVT_INTERPOSE")) {
-    if (links(original)) {
+  if (original.has("-DVT_INTERPOSE") && !original.values(Role::kCxxSource).empty()) {
+    if (links(original) || original.values(Role::kCxxSource).size() > 1) {
       throw std::runtime_error("compile the source that has -DVT_INTERPOSE by itself, with -c");
     }
     if (!interpose(installation, original, work.path())) {
       return 1;
     }
+    words = original.words();
   }
+  const bool is_guarded = !options.guarded.empty() && !original.has(kWovenOption);
   const Words sources = original.values(Role::kCxxSource);
+  Words unread;
   CompileCommand woven = original;
   std::vector<Plan> plans;
   for (std::size_t at = 0; at < sources.size(); ++at) {
-    const CompileCommand single = with_only(original, sources[at]);
+    const CompileCommand single = original.with_only(sources[at]);
     const fs::path folder = at == 0 ? work.path() : work.path() / std::to_string(at);
     if (options.print) {
       if (!print_unit(installation, single, folder)) {
@@ -110,12 +115,16 @@ int weave_sources(const Installation& installation, const Options& options, cons
       }
       continue;
     }
-    const std::optional<Plan> plan = plan_unit(installation, single, folder);
+    const std::optional<Plan> plan =
+        is_standard_input(sources[at]) ? Plan::unread() : plan_unit(installation, single, folder);
     if (!plan) {
       return 1;
     }
-    if (!plan->first_limited.empty() && !options.guarded.empty() && !original.has(kWovenOption)) {
+    if (!plan->first_limited.empty() && is_guarded) {
       return refuse_guarded(*plan, options.guarded);
+    }
+    if (plan->is_unread) {
+      unread.push_back(sources[at]);
     }
     if (!plan->prelude.empty()) {
       apply(installation, *plan, sources[at], woven);
@@ -125,12 +134,31 @@ int weave_sources(const Installation& installation, const Options& options, cons
   if (options.print) {
     return 0;
   }
+  const std::optional<Words> traps = guard_unwoven_sources(original, unread);
+  if (!traps) {
+    return 1;
+  }
   if (plans.empty()) {
-    return run_and_check_link(installation, woven,
-                              original.has("-DVT_INTERPOSE") ? woven.words() : words);
+    words.insert(words.end(), traps->begin(), traps->end());
+    return run_and_check_link(installation, original, words);
+  }
+  if (is_guarded) {
+    // Targets that are not woven may link this library too.
+    woven.add_option({std::string("-D") + model::kUncheckedLinkMacro});
   }
   fs::create_directories(work.path());
   return compile(installation, woven, plans, work.path());
+}
+
+// Options reach every source of a command, and each object must have its own unit's facts alone.
+int weave_one_by_one(const Installation& installation, const Options& options,
+                     const CompileCommand& all) {
+  int worst = 0;
+  for (const std::string& source : all.values(Role::kCxxSource)) {
+    const CompileCommand single = all.with_only(source);
+    worst = std::max(worst, weave_sources(installation, options, single.words(), single));
+  }
+  return worst;
 }
 
 }  // namespace
@@ -146,17 +174,18 @@ int weave(const Installation& installation, const Words& arguments) {
     std::fputs(kUsage, stderr);
     return 2;
   }
-  const Words words(dashes + 1, arguments.end());
+  Words words(dashes + 1, arguments.end());
+  std::erase(words, command::kRefuseLimitsOption);
   const CompileCommand original = CompileCommand::parse(words);
-  const Words sources = original.values(Role::kCxxSource);
-  if (std::ranges::count(sources, "-") > 0) {
-    throw std::runtime_error("cannot weave standard input; compile a file");
-  }
   if (!options.print && (original.has("-M") || original.has("-MM"))) {
     command::become(words);
   }
-  if (!has_no_limit_in_c(original)) {
-    return 1;
+  const Words sources = original.values(Role::kCxxSource);
+  if (std::ranges::any_of(sources, is_standard_input) && (options.print || sources.size() > 1)) {
+    throw std::runtime_error("cannot weave standard input; compile a file");
+  }
+  if (original.has("-c") && original.values(Role::kOutput).empty() && sources.size() > 1) {
+    return weave_one_by_one(installation, options, original);
   }
   return weave_sources(installation, options, words, original);
 }

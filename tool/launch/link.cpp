@@ -1,11 +1,13 @@
 #include "launch/link.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <sstream>
 
 #include "command/files.hpp"
 #include "launch/work_folder.hpp"
+#include "model/link_symbols.hpp"
 
 namespace vt::launch {
 namespace {
@@ -39,47 +41,75 @@ std::string divert_output(const CompileCommand& command, const std::string& outp
   return option.back() = output + ".unchecked";
 }
 
-bool is_precompiled_header(const CompileCommand& command) {
-  const auto names_header = [&](const Argument& argument) {
-    const std::string extension = fs::path(argument.value).extension();
-    return argument.role == Role::kLanguage
-               ? argument.value.ends_with("header")
-               : argument.role == Role::kCxxSource && command.values(Role::kLanguage).empty() &&
-                     (extension.starts_with(".h") || extension.starts_with(".H"));
-  };
-  return std::ranges::any_of(command.arguments, names_header);
+// The check says more than a missing witness does, and knows when none is called for. So if the
+// linker asks for some, it is given them and run again.
+command::Captured link_without_witnesses(Words words) {
+  while (true) {
+    command::Captured linked = command::capture(words);
+    const std::size_t before = words.size();
+    const std::string_view errors = linked.status != 0 ? std::string_view(linked.err) : "";
+    for (auto at = errors.find(model::kWitnessPrefix); at != std::string_view::npos;
+         at = errors.find(model::kWitnessPrefix, at + 1)) {
+      const std::string_view rest = errors.substr(at);
+      const auto end = std::ranges::find_if(
+          rest, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; });
+      const std::string option = "-Wl,--defsym=" + std::string(rest.begin(), end) + "=0";
+      if (std::ranges::count(words, option) == 0) {
+        words.push_back(option);
+      }
+    }
+    if (words.size() == before) {
+      return linked;
+    }
+  }
+}
+
+// A program may be made of libraries alone.
+bool has_inputs(const CompileCommand& command) {
+  const bool has_output = !command.values(Role::kOutput).empty();
+  return std::ranges::any_of(command.arguments, [&](const Argument& argument) {
+    return argument.role == Role::kCxxSource || argument.role == Role::kOtherInput ||
+           (has_output && (argument.starts_with("-l") || argument.starts_with("-Wl,") ||
+                           argument.starts_with("-Xlinker")));
+  });
 }
 
 }  // namespace
 
 bool links(const CompileCommand& command) {
-  const auto has_role = [&](Role role) {
-    return std::ranges::find(command.arguments, role, &Argument::role) != command.arguments.end();
-  };
-  return !has_role(Role::kStage) && (has_role(Role::kCxxSource) || has_role(Role::kOtherInput)) &&
-         !command.has("-###") && !command.has("-r") && !is_precompiled_header(command);
+  return std::ranges::count(command.arguments, Role::kStage, &Argument::role) == 0 &&
+         has_inputs(command) && !command.has("-###") && !command.has("-r") &&
+         !command.writes_precompiled_header();
 }
 
 int run_and_check_link(const Installation& installation, const CompileCommand& command,
                        Words words) {
+  if (!links(command)) {
+    return command::run(words);
+  }
+  words.push_back(std::string("-Wl,--wrap=") + model::kCheckedLinkSymbol);
+  add_wrap_options(command, words);
   const std::string output =
       command.values(Role::kOutput).empty() ? "a.out" : output_file_of(command);
-  if (!links(command) || output.empty()) {
+  if (output.empty()) {
     return command::run(words);
   }
   fs::remove(output);
   const std::string written = divert_output(command, output, words);
-  add_wrap_options(command, words);
   words.push_back("-Wl,--trace,--trace");  // Twice, for GNU ld to name the members of archives.
-  const command::Captured linked = command::capture(words);
+  const command::Captured linked = link_without_witnesses(words);
   std::fputs(linked.err.c_str(), stderr);
-  if (linked.status != 0 || !fs::exists(written)) {
+  if (linked.status != 0) {
     return linked.status;
+  }
+  if (!fs::exists(written)) {
+    std::fputs(linked.out.c_str(), stdout);  // It was asked for its version, or the like.
+    return 0;
   }
   try {
     WorkFolder folder{CompileCommand()};
     const std::string trace = save(folder.path() / "trace", linked.out);
-    if (command::run({installation.clang, "verify", written, trace}) == 0) {
+    if (installation.run_step({"verify", written, trace}, "the inputs of " + output)) {
       fs::rename(written, output);
       return 0;
     }

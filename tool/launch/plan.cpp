@@ -47,8 +47,14 @@ std::string DeclaringHeader::text() const {
   return join_fields({path, join_fields(names), facts, blanked});
 }
 
+Plan Plan::unread() {
+  Plan plan;
+  plan.is_unread = true;
+  return plan;
+}
+
 Plan Plan::parse(std::string_view text) {
-  const Words fields = split_exactly(text, 7);
+  const Words fields = split_exactly(text, 8);
   Plan plan;
   plan.prelude = fields[0];
   plan.copies = split_copies(fields[1]);
@@ -59,6 +65,7 @@ Plan Plan::parse(std::string_view text) {
   for (const std::string& header : split_fields(fields[6])) {
     plan.headers.push_back(DeclaringHeader::parse(header));
   }
+  plan.is_unread = !fields[7].empty();
   return plan;
 }
 
@@ -68,7 +75,8 @@ std::string Plan::text() const {
     header_texts.push_back(header.text());
   }
   return join_fields({prelude, join_copies(copies), join_copies(forced), join_copies(shown),
-                      first_limited, first_place, join_fields(header_texts)});
+                      first_limited, first_place, join_fields(header_texts),
+                      is_unread ? "unread" : ""});
 }
 
 }  // namespace vt::launch

@@ -26,6 +26,7 @@ struct DeclaringHeader {
 };
 
 struct Plan {
+  static Plan unread();
   static Plan parse(std::string_view text);
   std::string text() const;
 
@@ -33,6 +34,8 @@ struct Plan {
   std::vector<Copy> copies;  // If there are any, the main file is first.
   std::vector<Copy> forced;  // For each value of -include that has a copy.
   std::vector<Copy> shown;   // Files in whose place Clang is to read another, by the same name.
+
+  bool is_unread = false;  // No text that it reads looks like an annotation, so it was not parsed.
 
   std::string first_limited;  // The name of a limited function that the unit defines, if any.
   std::string first_place;    // Where it is.

@@ -51,11 +51,11 @@ bool uses_compiler_cache(const CompileCommand& command) {
   return !command.launcher.empty() || fs::canonical(compiler, missing).string().ends_with("ccache");
 }
 
-Words rewrite_command(const Installation& installation, const CompileCommand& command,
-                      const fs::path& folder, const std::string& mode, const Words& files) {
-  save(folder / kInputsFile, Depfile{"unit", files}.text(false));
+Words rewrite_step(const CompileCommand& command, const fs::path& folder, const std::string& mode,
+                   const Words& files) {
+  save(folder / kInputsFile, command::join_fields(files));
   Words words = command.words();
-  words.insert(words.begin(), {installation.clang, "rewrite", mode, folder});
+  words.insert(words.begin(), {"rewrite", mode, folder});
   return words;
 }
 
@@ -81,7 +81,7 @@ class Planner {
   std::optional<Plan> run() {
     if (reach_.is_sure && !defines_annotation(command_) &&
         std::ranges::none_of(reach_.files, &ReachedFile::is_suspect)) {
-      return Plan();
+      return Plan::unread();
     }
     if (reach_.files.empty() || !uses_compiler_cache(command_)) {
       return work_out();
@@ -107,7 +107,7 @@ class Planner {
       reach_ = follow_includes(command_, source_, *listed_);
       reach_.is_sure = !listed_->empty();
       if (!may_need_weaving(command_, *listed_)) {
-        return Plan();
+        return Plan::unread();
       }
     }
     if (!reach_.is_sure || defines_annotation(command_)) {
@@ -129,25 +129,25 @@ class Planner {
     return plan;
   }
 
-  // The first try is on the files that may be read. Since those that are not read can cause
-  // errors, a failure is tried again, on the compiler's own list.
+  // The first try skims, and goes by the files that may be read. Since those that are not read can
+  // cause errors, a failure is tried again: in full, and on the compiler's own list.
   std::optional<Plan> parse() {
-    if (!listed_) {
-      Words files;
-      for (const ReachedFile& file : reach_.files) {
-        files.push_back(file.path);
-      }
-      const Words quick = rewrite_command(installation_, command_, folder_, "write", files);
-      if (command::capture(quick).status == 0) {
-        return Plan::parse(command::read_file(folder_ / kPlanFile));
-      }
-      listed_ = files_read_by(command_);
-      if (!may_need_weaving(command_, *listed_)) {
-        return Plan();
-      }
+    Words files = listed_.value_or(Words());
+    for (std::size_t at = 0; !listed_ && at < reach_.files.size(); ++at) {
+      files.push_back(reach_.files[at].path);
     }
-    if (command::run(rewrite_command(installation_, command_, folder_, "write", *listed_)) != 0) {
-      return std::nullopt;
+    Words quick = rewrite_step(command_, folder_, "skim", files);
+    quick.insert(quick.begin(), installation_.clang);
+    if (command::capture(quick).status != 0) {
+      if (!listed_) {
+        listed_ = files_read_by(command_);
+      }
+      if (!may_need_weaving(command_, *listed_)) {
+        return Plan::unread();
+      }
+      if (!installation_.run_step(rewrite_step(command_, folder_, "write", *listed_), source_)) {
+        return std::nullopt;
+      }
     }
     return Plan::parse(command::read_file(folder_ / kPlanFile));
   }
@@ -209,7 +209,8 @@ bool print_unit(const Installation& installation, const CompileCommand& command,
                 const fs::path& folder) {
   const Words files = files_read_by(command);
   return !may_need_weaving(command, files) ||
-         command::run(rewrite_command(installation, command, folder, "print", files)) == 0;
+         installation.run_step(rewrite_step(command, folder, "print", files),
+                               command.values(Role::kCxxSource).front());
 }
 
 }  // namespace vt::launch

@@ -2,9 +2,8 @@
 //
 //   1. No file that it may read has an annotation: as it is.
 //   2. ccache is in use, and the same unit has been planned before: by that plan.
-//   3. It only sees declarations, in headers that an earlier parse has validated: as it is, with
-//   the
-//      attributes ignored. See declarations.hpp.
+//   3. It only sees declarations, in headers that an earlier parse has validated: as it is,
+//      with the attributes ignored. See declarations.hpp.
 //   4. Otherwise vtlimit-clang parses it and writes woven copies.
 #pragma once
 

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <unordered_map>
 
-#include "launch/tokens.hpp"
+#include "model/spelling.hpp"
 
 namespace vt::launch {
 namespace {
@@ -18,10 +18,23 @@ bool is_alphanumeric_at(std::string_view text, std::size_t at) {
 }
 
 // Underscores may stand around it, as compilers allow in an attribute's names.
-bool has_word(std::string_view text, std::string_view word) {
+bool has_namespace(std::string_view text, std::string_view word) {
   for (auto at = find_in(text, word); at != std::string_view::npos;
        at = find_in(text, word, at + 1)) {
-    if (!is_alphanumeric_at(text, at - 1) && !is_alphanumeric_at(text, at + word.size())) {
+    const std::size_t end = at + word.size();
+    if (!is_alphanumeric_at(text, at - 1) &&
+        (!is_alphanumeric_at(text, end) || model::simplified(text.substr(end, 5)) == "limit")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// `start` is the word "semaphore", less its first letter, in one case or the other.
+bool has_limit(std::string_view text, std::string_view start) {
+  for (auto at = find_in(text, start); at != std::string_view::npos;
+       at = find_in(text, start, at + 1)) {
+    if (model::simplified(text.substr(at + start.size(), 6)).starts_with("limit")) {
       return true;
     }
   }
@@ -49,6 +62,20 @@ bool may_start_attribute(const Tokens& tokens, std::size_t at) {
       name.is_word() && std::isupper(static_cast<unsigned char>(name.text[0])) != 0;
   return is_one_of(name, {"fallback", "downstream", "allow_unlimited"}) ||
          (!is_type && (tokens[at].is_in_define || tokens[at].is_macro_argument));
+}
+
+bool may_be_annotation(const Tokens& tokens, std::size_t at) {
+  const Token token = tokens[at];
+  if (token.text == model::kLimitName ||
+      (is_one_of(token, {"vt", "__vt__"}) && may_start_attribute(tokens, at))) {
+    return true;
+  }
+  // A macro may add the brackets.
+  const bool is_given_to_macro = (token.is_in_define || token.is_macro_argument) &&
+                                 tokens[at + 1].text == "(" && tokens[at - 1].text != "define";
+  return (token.is_in_attribute && model::resembles_namespace(token.text)) ||
+         ((token.is_in_attribute || is_given_to_macro) &&
+          model::resembles(token.text, model::kLimitName));
 }
 
 // For each "(", the position after its partner.
@@ -93,32 +120,47 @@ bool may_head_body(const Tokens& tokens, const std::vector<std::size_t>& after, 
 }  // namespace
 
 bool may_hold_annotation(std::string_view text) {
-  if (!has_word(text, "vt") && !has_word(text, "semaphore_limit") && !has_splice_after_v(text)) {
+  if (!has_namespace(text, "vt") && !has_namespace(text, "VT") && !has_limit(text, "emaphore") &&
+      !has_limit(text, "EMAPHORE") && !has_splice_after_v(text)) {
     return false;
   }
   const Tokens tokens(text);
-  int brackets = 0;  // Those that are open, from a "[[".
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const std::string_view word = tokens[at].text;
-    if (word == "[" && (brackets > 0 || tokens[at + 1].text == "[")) {
-      ++brackets;
-    } else if (word == "]" && brackets > 0) {
-      --brackets;
-    } else if (word == "semaphore_limit" || (is_one_of(tokens[at], {"vt", "__vt__"}) &&
-                                             (brackets > 0 || may_start_attribute(tokens, at)))) {
+    if (may_be_annotation(tokens, at)) {
       return true;
     }
   }
   return false;
 }
 
-bool may_define(std::string_view text, const std::vector<std::string>& names) {
+void LimitPieces::add(const Tokens& tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    if (word.size() < model::kLimitName.size() &&
+        model::kLimitName.find(word) != std::string_view::npos) {
+      pieces_.emplace(word);
+    }
+  }
+}
+
+bool LimitPieces::spell_the_name() const {
+  std::set<std::size_t> spelt = {0};  // The lengths of the name's beginnings that can be made.
+  for (const std::size_t length : spelt) {
+    for (const std::string& piece : pieces_) {
+      if (model::kLimitName.substr(length).starts_with(piece)) {
+        spelt.insert(length + piece.size());
+      }
+    }
+  }
+  return spelt.contains(model::kLimitName.size());
+}
+
+bool may_define(const Tokens& tokens, const std::vector<std::string>& names) {
   std::unordered_map<std::string_view, bool> is_free;
   for (const std::string_view name : names) {
     const bool is_member = name.starts_with("::");
     is_free[name.substr(is_member ? 2 : 0)] |= !is_member;
   }
-  const Tokens tokens(text);
   const std::vector<std::size_t> after = pair_parentheses(tokens);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const Token token = tokens[at];

@@ -143,6 +143,23 @@ Tokens::Tokens(std::string_view text) : text_(without_splices(text)) {
     }
     tokens_.push_back({token, line == Line::kDefine, !parentheses.empty() && parentheses.back()});
   }
+  mark_attributes();
+}
+
+void Tokens::mark_attributes() {
+  int depth = 0;  // Of the brackets that are open, from an attribute's first.
+  for (std::size_t at = 0; at < size(); ++at) {
+    const std::string_view text = tokens_[at].text;
+    if (text == "[") {
+      depth += depth > 0 || (*this)[at + 1].text == "[" ? 1 : 0;
+    } else if (text == "(") {
+      const std::string_view before = (*this)[at - 1].text;
+      depth += depth > 0 || before.starts_with("__attribute") || before == "__declspec" ? 1 : 0;
+    } else if (depth > 0 && (text == "]" || text == ")")) {
+      --depth;
+    }
+    tokens_[at].is_in_attribute = depth > 0;
+  }
 }
 
 std::string_view Tokens::text_before(std::size_t at) const {

@@ -17,6 +17,7 @@ struct Token {
   std::string_view text;
   bool is_in_define = false;
   bool is_macro_argument = false;  // Directly in the parentheses after a word in capitals.
+  bool is_in_attribute = false;    // Inside [[ ]], or the parentheses of __attribute__.
 
   bool is_word() const;
 };
@@ -35,6 +36,8 @@ class Tokens {
   std::string_view text_before(std::size_t at) const;
 
  private:
+  void mark_attributes();
+
   std::string text_;
   std::vector<Token> tokens_;
 };

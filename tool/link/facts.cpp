@@ -21,26 +21,34 @@ std::string assembler_string(const std::string& text) {
   return literal + '"';
 }
 
+std::string line(const std::string& text) {
+  return weave::string_literal(text + '\n') + '\n';
+}
+
 }  // namespace
+
+std::string code_in_section(const std::string& section, const std::vector<std::string>& lines) {
+  std::string code = "__asm__(\n" + line(".pushsection " + section);
+  for (const std::string& text : lines) {
+    code += line(text);
+  }
+  return code + line(".popsection") + ");\n";
+}
 
 std::string code_for(const std::vector<model::Fact>& facts) {
   if (facts.empty()) {
     return "";
   }
-  const auto line = [](const std::string& text) {
-    return weave::string_literal(text + '\n') + '\n';
-  };
-  // Mergeable strings that --gc-sections must retain.
-  std::string code =
-      "__asm__(\n" + line(std::string(".pushsection ") + kFactsSection + ",\"MSR\",@progbits,1");
+  std::vector<std::string> lines;
   for (const model::Fact& fact : facts) {
     std::string text = std::string(kVersion) + kSeparator + static_cast<char>(fact.kind);
     for (const std::string& field : {fact.place, fact.detail, fact.subject}) {
       text += kSeparator + field;
     }
-    code += line(".string " + assembler_string(text));
+    lines.push_back(".string " + assembler_string(text));
   }
-  return code + line(".popsection") + ");\n";
+  // Mergeable strings that --gc-sections must retain.
+  return code_in_section(std::string(kFactsSection) + ",\"MSR\",@progbits,1", lines);
 }
 
 // A precompiled header may have defined it already.

@@ -22,6 +22,9 @@ inline constexpr const char* kWovenSymbol = "vtlimit_woven_unit";
 std::string code_for(const std::vector<model::Fact>& facts);
 std::string code_for_woven_symbol();
 
+// C++ that has the assembler read `lines` in a section, given as .pushsection takes it.
+std::string code_in_section(const std::string& section, const std::vector<std::string>& lines);
+
 std::vector<model::Fact> parse_facts(std::string_view section);
 
 }  // namespace vt::link

@@ -1,10 +1,10 @@
 #include "link/inputs.hpp"
 
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Object/ELFObjectFile.h>
 
 #include "link/bitcode.hpp"
 #include "link/facts.hpp"
+#include "link/inlined.hpp"
 #include "link/trace.hpp"
 
 namespace vt::link {
@@ -25,13 +25,12 @@ class Reader {
       inputs[at].name = name;
       inputs[at].is_shared =
           llvm::identify_magic(buffer.getBuffer()) == llvm::file_magic::elf_shared_object;
-      if (at == 0 || inputs[at].is_shared) {
-        read_facts(buffer, inputs[at]);
-      }
+      read_facts(buffer, inputs[at]);
     }
     for (std::size_t at = 0; at < files_.size() && !wanted_.empty(); ++at) {
       read_symbols(files_[at].bytes, at > 0 && inputs[at].is_shared, inputs[at]);
     }
+    read_inlined(inputs);
     return {inputs.front(), {inputs.begin() + 1, inputs.end()}, ""};
   }
 
@@ -54,16 +53,49 @@ class Reader {
       }
     }
     for (const model::Fact& fact : input.facts) {
-      if (fact.kind != model::Fact::Kind::kResource) {
-        wanted_.insert(fact.subject);
+      wanted_.add(fact);
+    }
+  }
+
+  // A function with a strong symbol is not inline, and that symbol tells all.
+  void read_inlined(std::vector<Input>& inputs) const {
+    std::set<std::string> strong;
+    for (const Input& input : inputs) {
+      for (const auto& [subject, is_weak] : input.defined) {
+        if (!is_weak) {
+          strong.insert(subject);
+        }
+      }
+    }
+    Subjects inlinable;
+    for (const Input& input : inputs) {
+      for (const model::Fact& fact : input.facts) {
+        if (!strong.contains(fact.subject) && fact.kind != model::Fact::Kind::kInterposed) {
+          inlinable.add(fact);
+        }
+      }
+    }
+    for (std::size_t at = 1; at < inputs.size() && !inlinable.empty(); ++at) {
+      Input& input = inputs[at];
+      const auto elf = input.is_lto ? nullptr : open_elf(files_[at].bytes, input);
+      if (elf) {
+        input.inlined = inlined_in(*elf, inlinable, subjects_of(input));
       }
     }
   }
 
+  static std::set<std::string> subjects_of(const Input& input) {
+    std::set<std::string> subjects;
+    for (const model::Fact& fact : input.facts) {
+      subjects.insert(fact.subject);
+    }
+    return subjects;
+  }
+
   void define(StringRef symbol, bool is_weak, Input& input) const {
     input.has_wrappers = input.has_wrappers || symbol == kWovenSymbol;
-    if (wanted_.contains(symbol)) {
-      input.defined[symbol.str()] = is_weak;
+    if (const std::optional<std::string> subject = wanted_.of(symbol)) {
+      input.defined[*subject] = is_weak || *subject != symbol;
     }
   }
 
@@ -112,7 +144,7 @@ class Reader {
   }
 
   const std::vector<TracedFile>& files_;
-  llvm::StringSet<> wanted_;
+  Subjects wanted_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +16,9 @@ struct Input {
   bool is_shared = false;
   bool is_lto = false;
   bool has_wrappers = false;
-  std::vector<model::Fact> facts;       // Of the output or a shared library.
-  std::map<std::string, bool> defined;  // Symbols that some fact names, and whether each is weak.
+  std::vector<model::Fact> facts;       // None if it is an LTO object.
+  std::map<std::string, bool> defined;  // Subjects of facts, and whether each is weak.
+  std::set<std::string> inlined;        // Subjects of other files' facts, and not of its own.
 };
 
 struct Link {

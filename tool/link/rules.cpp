@@ -23,7 +23,9 @@ class Checker {
   explicit Checker(const Link& link) : link_(link), woven_(subjects(link.output, Kind::kWoven)) {
     learn(link.output);
     for (const Input& input : link.inputs) {
-      learn(input);
+      if (input.is_shared) {
+        learn(input);
+      }
     }
   }
 
@@ -32,9 +34,10 @@ class Checker {
       check_definitions(input);
     }
     // A command that compiles and links leaves no objects to be read.
+    const std::set<std::string> templates = subjects(link_.output, Kind::kTemplate);
     for (const auto& [symbol, is_weak] : link_.output.defined) {
-      if (!woven_.contains(symbol)) {
-        refuse_unwoven(symbol, "one of the sources");
+      if (!woven_.contains(symbol) && !templates.contains(symbol)) {
+        refuse_unwoven(symbol, "one of the sources defines");
       }
     }
     for (const Fact& fact : link_.output.facts) {
@@ -70,26 +73,39 @@ class Checker {
   }
 
   void check_definitions(const Input& input) {
-    const std::set<std::string> own = subjects(input, Kind::kWoven);
+    std::set<std::string> own = subjects(input, Kind::kWoven);
+    own.merge(subjects(input, Kind::kTemplate));
     for (const auto& [symbol, is_weak] : input.defined) {
-      // The program's own definition replaces a shared library's, unless that one is inline and so
-      // may have been copied into its callers.
-      const bool is_enforced = input.is_shared
-                                   ? own.contains(symbol) || (!is_weak && woven_.contains(symbol))
-                                   : input.has_wrappers && woven_.contains(symbol);
-      if (!is_enforced) {
-        refuse_unwoven(symbol, input.name);
+      if (!own.contains(symbol) && !is_excused(input, symbol, is_weak)) {
+        refuse_unwoven(symbol, input.name + " defines");
       }
+    }
+    for (const std::string& symbol : input.inlined) {
+      refuse_unwoven(symbol, input.name + " has inlined");
     }
   }
 
-  void refuse_unwoven(const std::string& symbol, const std::string& definer) {
+  // For a definition that the file's own facts do not cover.
+  bool is_excused(const Input& input, const std::string& symbol, bool is_weak) const {
+    // The program's own definition replaces a shared library's, unless that one is inline and so
+    // may have been copied into its callers.
+    if (input.is_shared) {
+      return !is_weak && woven_.contains(symbol);
+    }
+    // The facts of an LTO object cannot be read, and a unit does not list all that it instantiates.
+    const auto fact = limited_.find(symbol);
+    const bool is_template = fact != limited_.end() && fact->second.kind == Kind::kTemplate;
+    return input.has_wrappers &&
+           (is_template ? input.is_lto : (input.is_lto || is_weak) && woven_.contains(symbol));
+  }
+
+  void refuse_unwoven(const std::string& symbol, const std::string& deed) {
     if (!limited_.contains(symbol) || !refused_.insert(symbol).second) {
       return;
     }
     const Fact& fact = limited_.at(symbol);
-    errors_ += fact.place + ": error: '" + fact.detail + "' has a limit, but " + definer +
-               " defines it without one; weave that code and let it see this declaration (if a "
+    errors_ += fact.place + ": error: '" + fact.detail + "' has a limit, but " + deed +
+               " it without one; weave that code and let it see this declaration (if a "
                "macro makes up the function's name, annotate the definition too), or use "
                "vt_interpose if you do not compile it\n";
   }

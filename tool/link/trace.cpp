@@ -102,7 +102,10 @@ void Trace::add(const std::string& path, const std::set<std::string>& members) {
     return;
   }
   files_.push_back({path, bytes});
-  if (kind == llvm::file_magic::elf_shared_object && files_.size() > 1) {
+  const bool is_64_bit =
+      object::getElfArchType(bytes.getBuffer()) ==
+      std::pair<unsigned char, unsigned char>(llvm::ELF::ELFCLASS64, llvm::ELF::ELFDATA2LSB);
+  if (kind == llvm::file_magic::elf_shared_object && is_64_bit && files_.size() > 1) {
     const auto elf = checked(object::ELF64LEFile::create(bytes.getBuffer()), path);
     for (const std::string& needed : needed_by(elf, path)) {
       add(needed, {});

@@ -15,6 +15,10 @@ struct Place {
   unsigned line = 0;
   unsigned column = 0;
 
+  std::string text() const {
+    return file + ':' + std::to_string(line) + ':' + std::to_string(column);
+  }
+
   auto operator<=>(const Place&) const = default;
 };
 

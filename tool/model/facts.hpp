@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
 
 namespace vt::model {
@@ -11,7 +12,8 @@ struct Fact {
     kDeclared = 'D',    // `subject` is the symbol of a limited function, and `detail` its name.
     kWoven = 'W',       // The same, and the unit defines it with its limit.
     kInterposed = 'I',  // The same, and the unit has a wrapper for the calls to it.
-    kResource = 'R',    // `subject` is a resource, and `detail` its limit.
+    kTemplate = 'T',  // `subject` is a template_subject() that has a limit, and `detail` its name.
+    kResource = 'R',  // `subject` is a resource, and `detail` its limit.
   };
 
   Kind kind = Kind::kDeclared;
@@ -21,5 +23,12 @@ struct Fact {
 
   auto operator<=>(const Fact&) const = default;
 };
+
+// Stands for every symbol made from a template. `name` is qualified, and has no template arguments.
+// A template with a pack has no count of parameters.
+inline std::string template_subject(const std::string& name,
+                                    std::optional<std::size_t> parameters) {
+  return name + '/' + (parameters ? std::to_string(*parameters) : "...");
+}
 
 }  // namespace vt::model

@@ -16,16 +16,34 @@ using clang::FunctionDecl;
 using Kind = model::Fact::Kind;
 
 std::string place_of_limit(const Unit& unit, const FunctionDecl& function) {
-  const model::Place place = unit.place(find_attributes(function).limit.location());
-  return place.file + ':' + std::to_string(place.line) + ':' + std::to_string(place.column);
+  return unit.place(find_attributes(function).limit.location()).text();
 }
 
 // Compilers do not agree on the symbols of what is inside a function, or of an unnamed class.
-bool has_shared_symbol(const FunctionDecl& function) {
+bool has_shared_name(const FunctionDecl& function) {
   const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(function.getDeclContext());
-  return !function.isTemplated() && function.isExternallyVisible() &&
-         function.getParentFunctionOrMethod() == nullptr &&
+  return function.isExternallyVisible() && function.getParentFunctionOrMethod() == nullptr &&
          (owner == nullptr || owner->getIdentifier() != nullptr);
+}
+
+bool has_shared_symbol(const FunctionDecl& function) {
+  return !function.isTemplated() && has_shared_name(function);
+}
+
+model::Fact fact_of_template(const Unit& unit, const FunctionDecl& function) {
+  std::string name = function.getNameAsString();
+  for (const auto* scope = function.getDeclContext(); scope != nullptr;
+       scope = scope->getParent()) {
+    if (const auto* named = llvm::dyn_cast<clang::NamedDecl>(scope)) {
+      name.insert(0, named->getNameAsString() + "::");
+    }
+  }
+  const bool has_pack = llvm::any_of(
+      function.parameters(),
+      [](const clang::ParmVarDecl* parameter) { return parameter->isParameterPack(); });
+  const auto count = has_pack ? std::nullopt : std::optional<std::size_t>(function.getNumParams());
+  return {Kind::kTemplate, model::template_subject(name, count), name,
+          place_of_limit(unit, function)};
 }
 
 class DeclaringFiles {
@@ -94,6 +112,31 @@ class DeclaringFiles {
   std::set<clang::FileID> unfit_;
 };
 
+// It goes by names, since most bodies are never parsed.
+std::vector<std::string> called_symbols(const Unit& unit) {
+  llvm::DenseSet<clang::SourceLocation> declarations;
+  llvm::DenseMap<const clang::IdentifierInfo*, bool> is_mentioned;
+  for (const FunctionDecl* function : unit.limited) {
+    declarations.insert(function->getLocation());
+    // The call of an operator mentions no name.
+    is_mentioned[function->getIdentifier()] = function->getIdentifier() == nullptr;
+  }
+  for (const clang::Token& token : unit.tokens.all()) {
+    if (token.is(clang::tok::identifier) && is_mentioned.contains(token.getIdentifierInfo()) &&
+        !declarations.contains(token.getLocation())) {
+      is_mentioned[token.getIdentifierInfo()] = true;
+    }
+  }
+  std::set<std::string> symbols;
+  for (const FunctionDecl* function : unit.limited) {
+    if (!function->isDefined() && has_shared_symbol(*function) &&
+        is_mentioned[function->getIdentifier()]) {
+      symbols.insert(fact_of(unit, *function, Kind::kDeclared).subject);
+    }
+  }
+  return {symbols.begin(), symbols.end()};
+}
+
 }  // namespace
 
 model::Fact fact_of(const Unit& unit, const FunctionDecl& function, Kind kind) {
@@ -108,6 +151,8 @@ UnitFacts facts_of(const Unit& unit) {
     const bool is_defined = function->isDefined();
     if (has_shared_symbol(*function)) {
       facts.insert(fact_of(unit, *function, is_defined ? Kind::kWoven : Kind::kDeclared));
+    } else if (has_shared_name(*function)) {
+      facts.insert(fact_of_template(unit, *function));
     }
     const model::Limit limit = *annotations_of(unit, *function).limit;
     if (is_defined && limit.resource && limit.permits) {
@@ -115,7 +160,7 @@ UnitFacts facts_of(const Unit& unit) {
                     place_of_limit(unit, *function)});
     }
   }
-  return {{facts.begin(), facts.end()}, DeclaringFiles(unit).all()};
+  return {{facts.begin(), facts.end()}, DeclaringFiles(unit).all(), called_symbols(unit)};
 }
 
 }  // namespace vt::scan

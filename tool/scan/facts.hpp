@@ -20,6 +20,7 @@ struct DeclaringFile {
 struct UnitFacts {
   std::vector<model::Fact> facts;
   std::vector<DeclaringFile> declaring_files;
+  std::vector<std::string> called;  // Limited symbols that it may use, and does not define.
 };
 
 UnitFacts facts_of(const Unit& unit);

@@ -18,9 +18,11 @@
 
 #include "scan/annotations.hpp"
 #include "scan/attributes.hpp"
+#include "scan/bodies.hpp"
 #include "scan/clang_arguments.hpp"
 #include "scan/collect.hpp"
 #include "scan/impersonate.hpp"
+#include "scan/skim/skim.hpp"
 #include "scan/validate.hpp"
 
 namespace vt::scan {
@@ -33,7 +35,10 @@ struct Attempt {
   bool skip_bodies = false;
   const command::Toolchain* gcc = nullptr;  // To impersonate.
 
+  std::optional<Skim> skim = std::nullopt;
+  TokenLog tokens = {};
   bool parsed = false;
+  bool is_doubted = false;
   bool needs_all_bodies = false;
   std::exception_ptr thrown = nullptr;  // Clang's frames cannot be unwound.
 };
@@ -41,10 +46,10 @@ struct Attempt {
 class Consumer : public clang::ASTConsumer {
  public:
   Consumer(clang::CompilerInstance& compiler, Attempt& attempt)
-      : compiler_(compiler), attempt_(attempt) {
+      : compiler_(compiler), attempt_(attempt), with_bodies_(compiler.getSourceManager()) {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     preprocessor.setTokenWatcher([this](const clang::Token& token) {
-      tokens_.add(token);
+      attempt_.tokens.add(token);
       if (attempt_.options.watch_token) {
         attempt_.options.watch_token(token);
       }
@@ -57,18 +62,18 @@ class Consumer : public clang::ASTConsumer {
     }
   }
 
-  // A body may hold an annotated lambda or local class. Guessing wrong costs a second reading.
+  // Guessing wrong costs a second reading.
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     const clang::FunctionDecl* function = declaration->getAsFunction();
     return function != nullptr && !find_attributes(*function).limit &&
-           !needs_bodies(function->getLocation());
+           !with_bodies_.hold(function->getLocation());
   }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     compiler_.getPreprocessor().setTokenWatcher(nullptr);
-    tokens_.find_attributes();
+    attempt_.tokens.find_attributes();
     Unit unit{ast, compiler_.getSema(), compiler_.getPreprocessor(), ast.getSourceManager(),
-              tokens_};
+              attempt_.tokens};
     if (unit.has_errors()) {
       explain_parse_errors(unit);
       return;
@@ -78,6 +83,10 @@ class Consumer : public clang::ASTConsumer {
     if (attempt_.skip_bodies &&
         (!unattached_attributes(unit).empty() || depends_on_instantiations(unit))) {
       attempt_.needs_all_bodies = true;
+      return;
+    }
+    if (attempt_.skim && !attempt_.skim->covers(unit)) {
+      attempt_.is_doubted = true;
       return;
     }
     validate(unit);
@@ -91,24 +100,9 @@ class Consumer : public clang::ASTConsumer {
   }
 
  private:
-  bool needs_bodies(clang::SourceLocation location) {
-    const clang::SourceManager& sources = compiler_.getSourceManager();
-    const clang::FileID file = sources.getFileID(sources.getExpansionLoc(location));
-    const auto [entry, is_new] = needs_bodies_.try_emplace(file);
-    if (is_new) {
-      // A limited coroutine's helpers are searched for calls back into its resource.
-      const llvm::StringRef text = sources.getBufferData(file);
-      entry->second =
-          text.contains(kLimit) || (!sources.isInSystemHeader(location) &&
-                                    (text.contains("co_await") || text.contains("co_return")));
-    }
-    return entry->second;
-  }
-
   clang::CompilerInstance& compiler_;
   Attempt& attempt_;
-  TokenLog tokens_;
-  llvm::DenseMap<clang::FileID, bool> needs_bodies_;
+  FilesWithBodies with_bodies_;
 };
 
 class Action : public clang::ASTFrontendAction {
@@ -126,6 +120,16 @@ class Action : public clang::ASTFrontendAction {
     both.push_back(attempt_.options.make_consumer(compiler));
     both.push_back(std::move(own));
     return std::make_unique<clang::MultiplexConsumer>(std::move(both));
+  }
+
+  void ExecuteAction() override {
+    if (!attempt_.skim) {
+      clang::ASTFrontendAction::ExecuteAction();
+      return;
+    }
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    compiler.createSema(getTranslationUnitKind(), nullptr);
+    attempt_.skim->parse(compiler.getSema(), attempt_.tokens);
   }
 
  private:
@@ -154,6 +158,8 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(const command::Words&
 }
 
 ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
+  attempt.tokens = {};
+  attempt.parsed = false;
   Action action(attempt);
   ParseResult result = run_action(command, action, attempt.options);
   if (attempt.thrown) {
@@ -162,20 +168,19 @@ ParseResult read(const command::CompileCommand& command, Attempt& attempt) {
   return result;
 }
 
+// Each reading takes in more than the one before.
 ParseResult read_enough(const command::CompileCommand& command, Attempt& attempt) {
   ParseResult result = read(command, attempt);
-  if (!attempt.needs_all_bodies) {
-    return result;
+  const bool is_skim_wasted = attempt.skim && (!result.ok || attempt.is_doubted);
+  attempt.skim.reset();
+  if (is_skim_wasted && !attempt.needs_all_bodies) {
+    result = read(command, attempt);
   }
-  attempt.skip_bodies = false;
-  attempt.parsed = false;
-  return read(command, attempt);
-}
-
-void report(const Unit& unit, clang::DiagnosticsEngine::Level level, clang::SourceLocation location,
-            const llvm::Twine& message) {
-  clang::DiagnosticsEngine& engine = unit.sources.getDiagnostics();
-  engine.Report(location, engine.getCustomDiagID(level, "%0")) << message.str();
+  if (attempt.needs_all_bodies) {
+    attempt.skip_bodies = false;
+    result = read(command, attempt);
+  }
+  return result;
 }
 
 }  // namespace
@@ -227,6 +232,9 @@ ParseResult parse(const command::CompileCommand& command, const std::function<vo
   register_attributes();
   const command::Toolchain& toolchain = command::toolchain_of(command);
   Attempt first{use, options, options.skip_bodies, toolchain.is_clang() ? nullptr : &toolchain};
+  if (options.skim) {
+    first.skim.emplace();
+  }
   ParseResult result = read_enough(command, first);
   if (first.parsed || toolchain.is_clang()) {
     return result;
@@ -241,37 +249,6 @@ ParseResult parse(const command::CompileCommand& command, const std::function<vo
       "note: vtlimit reads this unit with Clang " CLANG_VERSION_MAJOR_STRING
       " to find its annotations; put code that only GCC accepts under #ifndef __clang__\n";
   return result;
-}
-
-model::Place Unit::place(clang::SourceLocation location) const {
-  const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getExpansionLoc(location));
-  if (presumed.isInvalid()) {
-    return {};
-  }
-  return {presumed.getFilename(), presumed.getLine(), presumed.getColumn()};
-}
-
-std::string Unit::spelling(Tokens run) const {
-  std::string text;
-  for (const clang::Token& token : run) {
-    if (!text.empty() && (token.hasLeadingSpace() || token.isAtStartOfLine())) {
-      text += ' ';
-    }
-    text += preprocessor.getSpelling(token);
-  }
-  return text;
-}
-
-bool Unit::has_errors() const {
-  return sources.getDiagnostics().hasErrorOccurred();
-}
-
-void Unit::error(clang::SourceLocation location, const llvm::Twine& message) const {
-  report(*this, clang::DiagnosticsEngine::Error, location, message);
-}
-
-void Unit::note(clang::SourceLocation location, const llvm::Twine& message) const {
-  report(*this, clang::DiagnosticsEngine::Note, location, message);
 }
 
 }  // namespace vt::scan

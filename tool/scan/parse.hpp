@@ -29,6 +29,9 @@ using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
 struct ParseOptions {
   // Skip the function bodies that weaving does not need.
   bool skip_bodies = false;
+  // Try first with only the declarations that weaving needs: see skim/skim.hpp. If `use` then
+  // reports an error, it is called again on a fuller reading.
+  bool skim = false;
   bool colour = false;
   // Changes the arguments of Clang's driver, which end with `-x c++ SOURCE`.
   std::function<void(command::Words&)> edit_arguments;

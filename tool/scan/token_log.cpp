@@ -2,6 +2,11 @@
 
 #include <clang/Basic/IdentifierTable.h>
 
+#include <utility>
+
+#include "model/spelling.hpp"
+#include "scan/attributes.hpp"
+
 namespace vt::scan {
 namespace {
 
@@ -29,27 +34,35 @@ std::vector<Tokens> split_list(Tokens list) {
   return items;
 }
 
+// What only resembles one of our attributes is listed too, so that it is refused.
+bool is_meant_for_us(llvm::StringRef scope, llvm::StringRef name) {
+  const auto is_name = [&](llvm::StringRef known) { return model::resembles(name, known); };
+  return scope.empty() ? llvm::any_of(kAttributeNames, is_name)
+                       : model::resembles_namespace(scope) || is_name(kLimit);
+}
+
 void read_specifier(Tokens specifier, std::vector<WrittenAttribute>& found) {
   Tokens list = specifier.drop_front(2).drop_back(2);
-  const bool has_prefix = list.size() >= 3 && word_of(list[0]) == "using";
-  const bool all_ours = has_prefix && word_of(list[1]) == "vt";
-  if (has_prefix) {
+  llvm::StringRef prefix;
+  if (list.size() >= 3 && word_of(list[0]) == "using") {
+    prefix = word_of(list[1]);
     list = list.drop_front(3);
   }
   const std::size_t first = found.size();
   bool shared = false;
   for (const Tokens item : split_list(list)) {
-    // A limit in another namespace is a slip of the pen, and is listed so that it is refused.
-    const bool scoped =
-        item.size() > 2 && item[1].is(tok::coloncolon) &&
-        (word_of(item[0]).trim('_') == "vt" || word_of(item[2]) == "semaphore_limit");
-    if (item.empty() || !(scoped || all_ours)) {
-      shared = shared || !item.empty();
+    if (item.empty()) {
       continue;
     }
+    const bool scoped = item.size() > 2 && item[1].is(tok::coloncolon);
     const Tokens named = item.drop_front(scoped ? 2 : 0);
     WrittenAttribute attribute;
     attribute.name = word_of(named[0]);
+    attribute.scope = scoped ? word_of(item[0]) : prefix;
+    if (!is_meant_for_us(attribute.scope, attribute.name)) {
+      shared = true;
+      continue;
+    }
     attribute.location = named[0].getLocation();
     attribute.tokens = item;
     attribute.specifier = specifier;
@@ -86,10 +99,14 @@ Tokens bracketed(Tokens tokens) {
 }
 
 void TokenLog::find_attributes() {
+  if (std::exchange(is_searched_, true)) {
+    return;
+  }
   const Tokens all = tokens_;
   for (std::size_t at = 0; at + 1 < all.size(); ++at) {
-    if (all[at].is(tok::l_square) && all[at + 1].is(tok::l_square)) {
-      const Tokens specifier = bracketed(all.drop_front(at));
+    const bool is_gnu = all[at].is(tok::kw___attribute);
+    if (is_gnu || (all[at].is(tok::l_square) && all[at + 1].is(tok::l_square))) {
+      const Tokens specifier = bracketed(all.drop_front(is_gnu ? at + 1 : at));
       if (specifier.size() >= 4) {
         read_specifier(specifier, attributes_);
       }

@@ -17,10 +17,11 @@ using Tokens = llvm::ArrayRef<clang::Token>;
 
 struct WrittenAttribute {
   llvm::StringRef name;            // Without its namespace.
+  llvm::StringRef scope;           // Anything but "vt" is a slip of the pen.
   clang::SourceLocation location;  // Of the name.
   Tokens tokens;                   // From the namespace to the closing parenthesis.
   Tokens arguments;                // Between the parentheses.
-  Tokens specifier;                // From [[ to ]].
+  Tokens specifier;                // From [[ to ]], or the (( and )) of __attribute__.
   bool shares_specifier = false;   // With attributes that are not ours.
 };
 
@@ -32,7 +33,7 @@ class TokenLog {
     }
   }
 
-  // Call once, after the last token.
+  // Call after the last token. Later calls do nothing.
   void find_attributes();
 
   const std::vector<WrittenAttribute>& attributes() const { return attributes_; }
@@ -49,6 +50,7 @@ class TokenLog {
   std::vector<clang::Token> tokens_;
   std::vector<WrittenAttribute> attributes_;
   llvm::DenseMap<clang::SourceLocation, std::size_t> attribute_index_;
+  bool is_searched_ = false;
 };
 
 // The text of an identifier or keyword, whether or not it was preprocessed. Otherwise empty.

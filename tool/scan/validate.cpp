@@ -2,7 +2,6 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include "scan/annotations.hpp"
@@ -15,23 +14,25 @@ namespace vt::scan {
 namespace {
 
 void report_unattached(const Unit& unit, const WrittenAttribute& written) {
-  if (const llvm::StringRef scope = word_of(written.tokens[0]);
-      scope != "vt" && written.tokens[0].getLocation() != written.location) {
-    unit.error(written.tokens[0].getLocation(), "unknown namespace " + scope + "; write vt::");
-    return;
-  }
-  if (llvm::is_contained(kAttributeNames, written.name)) {
+  const llvm::StringRef nearest = *llvm::min_element(kAttributeNames, [&](auto left, auto right) {
+    return written.name.edit_distance_insensitive(left) <
+           written.name.edit_distance_insensitive(right);
+  });
+  if (written.scope.empty()) {
+    unit.error(written.location, "the compiler would ignore '" + written.name +
+                                     "'; write [[vt::" + nearest + "(...)]]");
+  } else if (written.scope != "vt") {
+    unit.error(written.tokens[0].getLocation(),
+               "unknown namespace " + written.scope + "; write vt::");
+  } else if (written.name == nearest) {
     unit.error(written.location,
                "vt::" + written.name +
                    " has no effect here; put it at the start of a function's declaration, no later "
                    "than its definition, or after the keyword 'class'");
-    return;
+  } else {
+    unit.error(written.location,
+               "unknown attribute vt::" + written.name + "; did you mean vt::" + nearest + "?");
   }
-  const auto* nearest = llvm::min_element(kAttributeNames, [&](auto left, auto right) {
-    return written.name.edit_distance(left) < written.name.edit_distance(right);
-  });
-  unit.error(written.location,
-             "unknown attribute vt::" + written.name + "; did you mean vt::" + *nearest + "?");
 }
 
 // Why no wrapper can be made for the function, or null.
@@ -68,7 +69,7 @@ void validate_limit(const Unit& unit, const Attached& attached) {
 
 void validate_fallback(const Unit& unit, const Attached& attached) {
   const WrittenAttribute* written = attached.written(unit);
-  if (written == nullptr || written->arguments.empty()) {
+  if (written->arguments.empty()) {
     unit.error(attached.location(), "vt::fallback takes one argument, the name of a function");
   } else if (!find_attributes(*attached.owner->getAsFunction()).limit) {
     unit.error(attached.location(),
@@ -137,24 +138,15 @@ void refuse(const Unit& unit, const clang::FunctionDecl& function, const Attache
   note_instantiation(unit, function);
 }
 
-// Whether other units can include the definition and miss its limit. They would inline the bare
-// body, and leave no symbol for the check of the link to find.
-bool is_shared_without_limit(const Unit& unit, const clang::FunctionDecl& function,
-                             const Attached& limit) {
-  const auto is_in_source = [&](clang::SourceLocation location) {
-    return unit.sources.isWrittenInMainFile(unit.sources.getExpansionLoc(location));
-  };
-  return !function.isCXXClassMember() && function.isExternallyVisible() &&
-         (function.isInlined() || function.isTemplated()) && is_in_source(limit.location()) &&
-         !is_in_source(function.getLocation());
-}
-
 void validate_definition(const Unit& unit, const clang::FunctionDecl& function) {
   const AttachedSet attached = find_attributes(function);
-  if (is_shared_without_limit(unit, function, attached.limit)) {
-    refuse(unit, function, attached.limit,
-           "is defined in a header, which other units can include without this limit; move the "
-           "annotation to that header");
+  if (function.isConstexpr() &&
+      function.getTemplateSpecializationKind() == clang::TSK_ExplicitSpecialization) {
+    unit.error(function.getLocation(),
+               "'" + function.getQualifiedNameAsString() +
+                   "' has the limit of its template, and so cannot be constexpr or consteval; "
+                   "remove that keyword, or make it an overload in place of a specialisation");
+    unit.note(attached.limit.location(), "the limit is here");
   }
   const auto timeout = evaluate_limit(unit, attached.limit, Problems::kIgnore).timeout;
   if (cannot_throw(function) && !attached.fallback && timeout && *timeout != model::kForever) {
@@ -202,8 +194,8 @@ bool depends_on_instantiations(const Unit& unit) {
     const bool may_be_any_class = (result->isDependentType() || result->isUndeducedType()) &&
                                   !result->isPointerType() && !result->isReferenceType() &&
                                   class_behind(result) == nullptr;
-    return function->isTemplated() &&
-           (may_be_any_class || annotations_of(unit, *function).limit->is_dependent());
+    return function->isTemplated() && (may_be_any_class || find_attributes(*function).fallback ||
+                                       annotations_of(unit, *function).limit->is_dependent());
   });
 }
 
@@ -229,7 +221,9 @@ void validate(const Unit& unit) {
   }
   for (const clang::Decl* declaration : unit.annotated) {
     for (const Attached& attached : written_on(*declaration)) {
-      if (attached.name() == kLimit) {
+      if (attached.written(unit) == nullptr) {
+        unit.error(attached.location(), "write this as [[vt::" + attached.name() + "(...)]]");
+      } else if (attached.name() == kLimit) {
         validate_limit(unit, attached);
         validate_repeats(unit, attached);
       } else if (attached.name() == kFallback) {

@@ -1,6 +1,7 @@
 #include "scan/weaving.hpp"
 
 #include <clang/AST/Decl.h>
+#include <clang/Frontend/CompilerInvocation.h>
 
 #include <map>
 #include <set>
@@ -10,6 +11,7 @@
 #include "scan/coroutine.hpp"
 #include "scan/file_log.hpp"
 #include "scan/redirect.hpp"
+#include "scan/separation.hpp"
 #include "scan/strip.hpp"
 #include "scan/traps.hpp"
 #include "scan/wrapper.hpp"
@@ -60,13 +62,19 @@ ScannedUnit scan_for_weaving(const command::CompileCommand& command,
   FileLog log;
   ParseOptions parse_options;
   parse_options.skip_bodies = true;
+  parse_options.skim = options.skim;
   parse_options.colour = options.colour;
+  // The process is about to end.
+  parse_options.configure = [](clang::CompilerInvocation& invocation, FileSystem& /*files*/) {
+    invocation.getFrontendOpts().DisableFree = true;
+  };
   parse_options.prepare = [&](clang::Preprocessor& preprocessor) {
     log.listen_to(preprocessor, toolchain.is_clang());
   };
   const auto use = [&](Unit& unit) {
     refuse_two_values(unit);
     refuse_reentry(unit);
+    refuse_separable_limits(unit, log);
     add_wrappers(unit, log);
     strip_attributes(unit, log);
     set_traps(unit, log, without_system_headers(options.compiler_files, toolchain));

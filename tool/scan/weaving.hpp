@@ -1,6 +1,6 @@
 // Works out all that must change in a unit:
 //
-//   parse -> two values? -> wrappers -> strip attributes -> set traps -> redirect includes
+//   parse -> two values? -> separable? -> wrappers -> strip attributes -> traps -> includes
 #pragma once
 
 #include <functional>
@@ -16,6 +16,7 @@ struct WeavingOptions {
   // Files that the user's compiler reads for this unit. Those that Clang does not are searched for
   // annotations that would be lost.
   std::vector<std::string> compiler_files;
+  bool skim = true;  // See ParseOptions.
   bool colour = false;
   // Called with the valid unit, for a caller that wants more from the same parse.
   std::function<void(Unit&)> also;

@@ -49,7 +49,7 @@ std::string without_wrapper_namespace(std::string function) {
 
 std::string wrappers_source(const std::string& header,
                             const std::vector<model::Interposed>& functions) {
-  std::string text = "#include \"" + header + "\"\n";
+  std::string text = "#include " + header_name(header) + '\n';
   for (std::size_t at = 0; at < functions.size(); ++at) {
     const model::Interposed& function = functions[at];
     for (const std::string& head : function.namespaces) {

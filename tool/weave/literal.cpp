@@ -1,5 +1,7 @@
 #include "weave/literal.hpp"
 
+#include <stdexcept>
+
 namespace vt::weave {
 
 std::string string_literal(std::string_view text) {
@@ -19,6 +21,13 @@ std::string string_literal(std::string_view text) {
     }
   }
   return literal + '"';
+}
+
+std::string header_name(const std::string& path) {
+  if (path.find_first_of("\"\n\r") != std::string::npos) {
+    throw std::runtime_error("cannot include " + path + ": its path has a quote or a line break");
+  }
+  return '"' + path + '"';
 }
 
 }  // namespace vt::weave

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <stdexcept>
 #include <tuple>
 
 #include "weave/literal.hpp"
@@ -88,10 +87,7 @@ Edit redirection(const model::Weaving& weaving, const model::SourceFile& file,
                  const model::Redirect& redirect) {
   const std::string path =
       redirect.woven_file ? file_name_of(weaving, *redirect.woven_file) : redirect.path;
-  if (path.find_first_of("\"\n") != std::string::npos) {
-    throw std::runtime_error("cannot include " + path + ": its path has a quote or a line break");
-  }
-  std::string text = (redirect.is_directive ? "include \"" : "\"") + path + '"';
+  std::string text = (redirect.is_directive ? "include " : "") + header_name(path);
   for (auto lines = std::ranges::count(text_of(file, redirect.span), '\n'); lines > 0; --lines) {
     text += " \\\n";
   }
