@@ -11,6 +11,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 
 const std::string kLimit = "[[vt::semaphore_limit(2, \"db\")]] ";
+const std::string kHeaders = VTLIMIT_PREFIX "/include";
 const std::string kLibraries = VTLIMIT_PREFIX "/" VTLIMIT_LIBDIR;
 
 class Escapes : public testing::TestWithParam<std::string>, protected Workspace {
@@ -77,8 +78,8 @@ TEST_P(Escapes, ALimitThatComesOnlyByAnOptionHolds) {
   write("main.cpp", R"(#include <vt/vt.hpp>
 int query() { return vt::find_resource("db")->stats().in_use; }
 int main() { return query() == 1 ? 0 : 1; })");
-  succeed(woven(linking({"-include", "limits.hpp", "main.cpp", "-I" VTLIMIT_PREFIX "/include",
-                         "-Wl,-rpath," + kLibraries})));
+  succeed(woven(linking(
+      {"-include", "limits.hpp", "main.cpp", "-I" + kHeaders, "-Wl,-rpath," + kLibraries})));
   EXPECT_EQ(attempt({"./app"}).status, 0);
 }
 
