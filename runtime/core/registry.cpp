@@ -1,4 +1,5 @@
 // The process's resources, by name.
+#include <array>
 #include <list>
 #include <map>
 #include <mutex>
@@ -22,7 +23,12 @@ namespace {
 
 using detail::ResourceState;
 
+struct alignas(64) SettingsMutex : std::mutex {};
+
 struct Registry {
+  // Few, because a fork holds them all, and ThreadSanitizer aborts a thread that holds over 64.
+  std::array<SettingsMutex, 16> settings_mutexes;
+
   std::mutex mutex;  // Guards the rest.
   std::unordered_map<std::string_view, ResourceState*> by_name;
   std::vector<Resource*> in_order;
@@ -36,7 +42,8 @@ struct Registry {
   }
 
   ResourceState& create(std::string_view name, int limit) {
-    auto& resource = *new ResourceState(name, limit);
+    auto& resource = *new ResourceState(
+        name, limit, settings_mutexes[in_order.size() % settings_mutexes.size()]);
     resource.set_detour(detail::kObserved, detail::current_observer() != nullptr);
     if (const auto early = early_adaptive.find(name); early != early_adaptive.end()) {
       resource.change_adaptive(early->second);
@@ -62,8 +69,8 @@ Registry& registry() {
 
 void before_fork() {
   registry().mutex.lock();
-  for (Resource* resource : registry().in_order) {
-    detail::state_of(*resource).mutex().lock();
+  for (std::mutex& mutex : registry().settings_mutexes) {
+    mutex.lock();
   }
   for (Resource* resource : registry().in_order) {
     detail::state_of(*resource).freeze();
@@ -74,8 +81,8 @@ void after_fork() {
   for (Resource* resource : registry().in_order) {
     detail::state_of(*resource).thaw();
   }
-  for (Resource* resource : registry().in_order) {
-    detail::state_of(*resource).mutex().unlock();
+  for (std::mutex& mutex : registry().settings_mutexes) {
+    mutex.unlock();
   }
   registry().mutex.unlock();
 }

@@ -9,10 +9,11 @@
 
 namespace vt::detail {
 
-ResourceState::ResourceState(std::string_view name, int limit)
+ResourceState::ResourceState(std::string_view name, int limit, std::mutex& mutex)
     : PermitQueue(limit),
       Resource(name),
       limit_in_force_(limit),
+      mutex_(mutex),
       declared_(limit),
       own_limit_(limit) {}
 
@@ -74,10 +75,6 @@ void ResourceState::enter_child_of_fork() noexcept {
     keep_holders(own);
   } else if (held > own && __libc_single_threaded == 0) {
     set_detour(kInherited, true);
-  }
-  // A fiber that forks goes on as a thread, whose record does not have these.
-  if (own > 0) {
-    note_loose_permit();
   }
 }
 

@@ -22,7 +22,8 @@ class ResourceState final : public PermitQueue, public Resource {
     std::atomic<long long> calls_left{0};
   };
 
-  ResourceState(std::string_view name, int limit);
+  // `mutex` guards its settings. Others may share it, since nothing holds two resources' at once.
+  ResourceState(std::string_view name, int limit, std::mutex& mutex);
 
   // Notes the limit of one more annotation. Returns the one that was declared before.
   int declare(int limit);
@@ -55,8 +56,7 @@ class ResourceState final : public PermitQueue, public Resource {
     }
   }
 
-  // For fork.hpp. The mutex is taken before the queue is frozen.
-  std::mutex& mutex() { return mutex_; }
+  // For fork.hpp, with the queue frozen.
   void enter_child_of_fork() noexcept;
 
   std::array<Sampler, 2> samplers;  // By control::TapSlot.
@@ -91,7 +91,7 @@ class ResourceState final : public PermitQueue, public Resource {
   std::atomic<long long> timeout_{kUnset};
   std::atomic<bool> has_loose_permits_{false};
 
-  std::mutex mutex_;  // Guards the rest.
+  std::mutex& mutex_;  // Guards the rest.
   int declared_;
   std::optional<int> program_limit_;
   std::optional<int> program_max_waiting_;

@@ -23,12 +23,19 @@ constexpr std::chrono::microseconds kPollInterval(200);
 constinit thread_local Carrier* current_carrier = nullptr;
 
 bool Fiber::park(Deadline deadline) noexcept {
+  if (thread != nullptr) [[unlikely]] {
+    return thread->park(deadline);
+  }
   return carrier.park(*this, deadline);
 }
 
 void Fiber::wake() noexcept {
   if (&carrier == current_carrier) {
     carrier.wake(*this);
+    return;
+  }
+  if (thread != nullptr) [[unlikely]] {
+    thread->wake();
     return;
   }
   if (current_carrier != nullptr) {
@@ -66,8 +73,13 @@ void Carrier::run() noexcept {
 
 void Carrier::disown_thread() noexcept {
   if (Carrier* carrier = std::exchange(current_carrier, nullptr)) {
-    current_fiber = nullptr;
+    Fiber* fiber = std::exchange(current_fiber, nullptr);
     switch_caller(carrier->thread_holds_);
+    // It stays the caller if it is inside limited functions, so that nested calls still ride.
+    if (fiber != nullptr && fiber->holds_permits()) {
+      fiber->thread = &current_caller();
+      switch_caller(fiber);
+    }
   }
 }
 

@@ -30,9 +30,10 @@ class alignas(64) Fiber final : public Caller {
 
   Carrier& carrier;
   Fiber* next_in_inbox = nullptr;
-  bool parked = false;  // Neither running nor ready.
-  bool woken = false;   // A wake() has arrived that no park() has returned.
-  Links<Fiber> links;   // In the ready queue, or the pool.
+  Caller* thread = nullptr;  // In the child of its own fork, the thread that sleeps for it.
+  bool parked = false;       // Neither running nor ready.
+  bool woken = false;        // A wake() has arrived that no park() has returned.
+  Links<Fiber> links;        // In the ready queue, or the pool.
   Context context;
   Timer timer;
   Task task;

@@ -64,6 +64,10 @@ class Crowd {
 };
 
 TEST(Fork, OtherThreadsPermitsAreFreeInTheChildAndHeldInTheParent) {
+  // More resources than ThreadSanitizer lets a thread hold mutexes.
+  for (int others = 0; others < 100; ++others) {
+    define_resource(unique_name(), 1);
+  }
   Limited limited(2);
   const Crowd crowd(limited, 4);
   ASSERT_TRUE(eventually([&] { return limited.stats().waiting == 2; }));

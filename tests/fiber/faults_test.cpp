@@ -201,6 +201,35 @@ TEST_F(Faults, TheChildOfAForkedFiberIsAPlainThread) {
   EXPECT_EQ(status, 0);
 }
 
+TEST_F(Faults, TheChildOfAForkedFiberRidesOnItsPermitAndCanWait) {
+  Limited limited(1, woven::kNoWait);
+  const auto wait_for_a_thread = [] {
+    Semaphore turn(0);
+    const std::jthread giver([&] {
+      EXPECT_TRUE(eventually([&] { return turn.waiting() == 1; }));
+      turn.release();
+    });
+    turn.acquire();
+    return true;
+  };
+  const pid_t child = Scheduler({.carriers = 1}).run([&] {
+    const pid_t pid = limited([&] {
+      const pid_t forked = fork();
+      if (forked == 0) {
+        limited(wait_for_a_thread);
+      }
+      return forked;
+    });
+    if (pid == 0) {
+      finish(limited.stats().in_use == 0 && limited.stats().admitted == 1);
+    }
+    return pid;
+  });
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
 // The feared bug: a waiter of the parent's takes the wake that the child's own waiter needs.
 TEST_F(Faults, TheChildOfAForkedThreadHasNoneOfItsParentsWaiters) {
   std::mutex mutex;
