@@ -112,12 +112,9 @@ bool Crew::is_done() const noexcept {
 }
 
 void Crew::wait_until_done() {
-  ++waiters_;
-  {
-    std::unique_lock lock(mutex_);
-    done_.wait(lock, [this] { return is_done(); });
-  }
-  --waiters_;
+  const Waiting waiting(*this);
+  std::unique_lock lock(mutex_);
+  done_.wait(lock, [this] { return is_done(); });
 }
 
 void Crew::notify_if_done() noexcept {

@@ -52,6 +52,18 @@ class Crew {
     }
   }
 
+  // Counts a caller of wait_until_done() for as long as it lives.
+  class Waiting {
+   public:
+    explicit Waiting(Crew& crew) : crew_(crew) { ++crew_.waiters_; }
+    Waiting(const Waiting&) = delete;
+    Waiting& operator=(const Waiting&) = delete;
+    ~Waiting() { --crew_.waiters_; }
+
+   private:
+    Crew& crew_;
+  };
+
   // Waits until every task has finished.
   void wait_until_done();
   void notify_if_done() noexcept;

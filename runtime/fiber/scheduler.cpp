@@ -100,6 +100,8 @@ Scheduler::~Scheduler() {
 }
 
 std::exception_ptr Scheduler::run_to_end(Task& task) {
+  // Before the task can run, since it may lead to exit(), and so to the destructor.
+  const Crew::Waiting waiting(*crew_);
   submit_with(task, [&] {
     if (is_own_thread(*crew_)) {
       throw std::logic_error("Scheduler::run on one of its own fibers would wait for itself");
