@@ -22,6 +22,3 @@ target_include_directories(vtlimit_check SYSTEM PRIVATE ${VTLIMIT_TOML_INCLUDE_D
 target_include_directories(vtlimit_check PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(vtlimit_check PUBLIC vtlimit_summary)
-
-target_sources(vtlimit_clang PRIVATE ../cli/check_command.cpp)
-target_link_libraries(vtlimit_clang PRIVATE vtlimit_check vtlimit_report)

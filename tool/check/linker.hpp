@@ -1,6 +1,8 @@
 // Joins the summaries of a Program's units into its graph.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <deque>
 #include <map>
 #include <set>
@@ -64,7 +66,7 @@ class Linker {
   // Programs that share a database may each define a name, so an Id can have several nodes.
   std::unordered_map<model::Id, std::vector<NodeIndex>> nodes_by_id_;
   std::map<std::tuple<model::Id, model::Site, std::string>, NodeIndex> definitions_;
-  std::map<std::pair<model::Id, const Unit*>, NodeIndex> defined_in_;
+  llvm::DenseMap<std::pair<model::Id, const Unit*>, NodeIndex> defined_in_;
   std::unordered_map<NodeIndex, std::set<std::string_view>> targets_of_;  // That define it.
   std::set<std::string_view> executables_;  // The targets that define main.
   std::unordered_map<model::Id, std::vector<NodeIndex>> overriders_;  // By dispatch Id.

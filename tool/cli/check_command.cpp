@@ -1,4 +1,5 @@
 // vtlimit check and vtlimit list.
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/WithColor.h>
@@ -236,6 +237,7 @@ int run_check(int argc, const char* const* argv) {
                               report::write_github};
   writers.at(format)(report, llvm::outs());
   flush_output();
+  llvm::BuryPointer(std::move(program));  // The process is about to end.
   return report.count(check::Level::kError) > 0 ? 1 : 0;
 }
 

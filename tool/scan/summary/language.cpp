@@ -55,17 +55,19 @@ bool is_c(const command::CompileCommand& command) {
 
 Words arguments_for(const command::CompileCommand& command) {
   Words words = clang_arguments(command);
-  if (is_c(command)) {
-    convert_to_c(words);
-  }
+  options_for(command).edit_arguments(words);
   return words;
 }
 
 ParseOptions options_for(const command::CompileCommand& command) {
   ParseOptions options;
-  if (is_c(command)) {
-    options.edit_arguments = convert_to_c;
-  }
+  options.edit_arguments = [&command](Words& words) {
+    if (is_c(command)) {
+      convert_to_c(words);
+    }
+    // Spares the analyses behind warnings, and any warning that a #pragma has made an error.
+    words.insert(words.begin() + 1, "-w");
+  };
   return options;
 }
 
