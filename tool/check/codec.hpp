@@ -100,10 +100,10 @@ struct Codec {
   }
 
   void one(model::Preamble& value) {
-    auto& [options, trace, macros, inputs] = value;
+    auto& [options, trace, macros, open_calls, inputs] = value;
     auto& [tokens, files] = trace;
     std::vector<model::Id> listed(files.begin(), files.end());
-    all(options, tokens, listed, macros, inputs);
+    all(options, tokens, listed, macros, open_calls, inputs);
     files.insert(listed.begin(), listed.end());
   }
 

@@ -51,7 +51,8 @@ struct Outline {
 struct Preamble {
   std::uint64_t options = 0;
   Trace trace;
-  std::vector<std::string> macros;  // The names that its command line defined.
+  std::vector<std::string> macros;        // The names that its command line defined.
+  std::vector<std::uint64_t> open_calls;  // Hashes of the names that it calls unqualified, sorted.
   std::vector<Input> inputs;
 };
 

@@ -2,12 +2,18 @@
 // end of each unit. C++ requires them to mean the same at both places, but nothing enforces that.
 #pragma once
 
+#include "model/preamble.hpp"
 #include "scan/summary/library.hpp"
+#include "scan/token_log.hpp"
 
 namespace vt::scan {
 
+// For model::Preamble::open_calls. It may list too many.
+std::vector<std::uint64_t> find_open_calls(Tokens tokens);
+
 // Whether the unit, after its preamble, declares an overload or a partial specialisation that one
 // of those instances might have chosen. Clang itself refuses an explicit specialisation.
-bool has_late_overloads(const clang::DeclContext& scope, Library& library);
+bool has_late_overloads(const clang::DeclContext& scope, const model::Preamble& preamble,
+                        Library& library);
 
 }  // namespace vt::scan

@@ -8,6 +8,7 @@
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 
 #include "scan/summary/language.hpp"
+#include "scan/summary/late_overloads.hpp"
 #include "scan/summary/lean_parse.hpp"
 #include "scan/summary/summarise.hpp"
 #include "scan/summary/tracer.hpp"
@@ -62,6 +63,7 @@ class PrecompileAction : public clang::ASTFrontendAction {
 
   void EndSourceFileAction() override {
     tokens_.find_attributes();
+    preamble_.open_calls = find_open_calls(tokens_.all());
     preamble_.inputs = log_.inputs(workspace_.snapshot, &getCompilerInstance().getSourceManager());
   }
 

@@ -82,7 +82,7 @@ Summarised read(const command::CompileCommand& command, Workspace& workspace, Bo
   std::optional<model::Summary> summary;
   const auto use = [&](Unit& unit) {
     if (precompiled == nullptr ||
-        !has_late_overloads(*unit.ast.getTranslationUnitDecl(), *library)) {
+        !has_late_overloads(*unit.ast.getTranslationUnitDecl(), precompiled->preamble, *library)) {
       summary = read_definitions(unit, *library);
       summary->inputs = log.inputs(workspace.snapshot, &unit.sources);
     }
