@@ -1,7 +1,5 @@
 #include "check/units.hpp"
 
-#include <malloc.h>
-
 #include <mutex>
 #include <stdexcept>
 
@@ -13,8 +11,6 @@
 
 namespace vt::check {
 namespace {
-
-constexpr int kKeptBytes = 256 << 20;
 
 // Largest first, so that no long parse starts when the other threads have run out of work.
 void sort_by_size(std::vector<Unit*>& units) {
@@ -129,10 +125,6 @@ class Summariser {
 void summarise_all(std::vector<Unit>& units, const model::Catalogue& catalogue,
                    const SummaryOptions& options) {
   scan::register_attributes();
-  // Each parse would otherwise give its memory back, for the next to fault in again.
-  mallopt(M_MMAP_THRESHOLD, kKeptBytes / 8);
-  mallopt(M_TRIM_THRESHOLD, kKeptBytes);
-  mallopt(M_TOP_PAD, kKeptBytes);
   std::vector<Unit*> all;
   all.reserve(units.size());
   for (Unit& unit : units) {
