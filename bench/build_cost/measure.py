@@ -201,7 +201,10 @@ def ccache_rebuild(build: Build) -> None:
 CASES: dict[str, tuple[Callable[[Build], None], str]] = {
     "no-annotation": (no_annotation, "1.03x"),
     "declarations": (declarations, "1.10x"),
-    "large-unit": (annotated("googlemock/src/gmock-spec-builders.cc", "(void|bool) Mock::"), "1.15x"),
+    "large-unit": (
+        annotated("googlemock/src/gmock-spec-builders.cc", "(void|bool) Mock::"),
+        "1.15x",
+    ),
     "tiny-unit": (written(TINY, times=5), "1.5x"),
     "ccache": (ccache_rebuild, "+50 ms a unit"),
     "gtest": (annotated("googletest/src/gtest.cc", "(void|bool|int) UnitTest(Impl)?::"), "1.15x"),
