@@ -11,6 +11,8 @@ namespace {
 // The plan is made from this many units, so that its cost does not grow with the project.
 constexpr std::size_t kSampleSize = 128;
 constexpr std::size_t kMaxNewPreambles = 16;
+// A parse that does not count is time lost, so a preamble with this score is given up.
+constexpr int kWorstScore = -2;
 
 }  // namespace
 
@@ -61,7 +63,9 @@ std::optional<model::Summary> Preambles::summarise(const Unit& unit) {
   if (best == nullptr) {
     return std::nullopt;
   }
-  return scan::summarise_after(*best, unit.command, *outline, workspace_);
+  auto summary = scan::summarise_after(*best, unit.command, *outline, workspace_);
+  scores_.at(best) += summary ? 1 : -1;
+  return summary;
 }
 
 // Returns the units of the sample that have an outline.
@@ -87,14 +91,17 @@ scan::Precompiled* Preambles::keep(scan::Precompiled precompiled) {
     return nullptr;
   }
   kept_bytes_ += bytes;
-  return kept_.emplace_back(std::make_unique<scan::Precompiled>(std::move(precompiled))).get();
+  kept_.push_back(std::make_unique<scan::Precompiled>(std::move(precompiled)));
+  scores_.try_emplace(kept_.back().get(), 0);
+  return kept_.back().get();
 }
 
 const scan::Precompiled* Preambles::best_for(const model::Outline& outline) const {
   const scan::Precompiled* best = nullptr;
   std::size_t most = 0;
   for (const auto& one : kept_) {
-    if (const std::size_t saved = model::saving(one->preamble, outline); saved > most) {
+    const std::size_t saved = model::saving(one->preamble, outline);
+    if (saved > most && scores_.at(one.get()) > kWorstScore) {
       best = one.get();
       most = saved;
     }

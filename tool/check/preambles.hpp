@@ -1,6 +1,7 @@
 // The preambles of one run. model/preamble.hpp says what one is.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <optional>
 #include <vector>
@@ -35,6 +36,8 @@ class Preambles {
   std::map<const Unit*, std::optional<model::Outline>> sample_;
   std::vector<std::unique_ptr<scan::Precompiled>> kept_;
   std::size_t kept_bytes_ = 0;
+  // For each that is kept: the parses after it that counted, less those that did not.
+  std::map<const scan::Precompiled*, std::atomic<int>> scores_;
 };
 
 }  // namespace vt::check
