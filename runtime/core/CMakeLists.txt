@@ -5,3 +5,8 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 vtlimit_add_component(core ${sources})
 target_link_libraries(vtlimit_core PUBLIC Threads::Threads)
+
+# A target that links the runtime, and that nobody gave to vt_weave, must not compile a limit.
+set(is_woven "$<IN_LIST:VT_WOVEN=1,$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>")
+target_compile_options(vtlimit_core INTERFACE
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:${is_woven}>>:-includevt/unwoven.hpp>")

@@ -3,8 +3,7 @@
 // A task is queued where it was spawned, and leaves in two ways:
 //
 // - A carrier that has clearly more live fibers than another hands it some tasks. That spreads
-// tasks
-//   that park, and leaves those that do not where their data is.
+//   tasks that park, and leaves those that do not where their data is.
 // - An idle carrier steals from one that starts its tasks slowly. One that gets through them faster
 //   than they could cross to another core is left alone.
 //

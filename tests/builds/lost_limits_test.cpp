@@ -37,6 +37,7 @@ TEST_P(LostLimits, FailTheBuild) {
 
   EXPECT_THAT(errors_of("forgotten_library"),
               ContainsRegex("query.cpp:4:[0-9]+: error: 'query'.* add vt_weave.forgotten."));
+  EXPECT_THAT(errors_of("never_woven"), ContainsRegex("this limit would be lost.* vt_weave"));
   EXPECT_THAT(errors_of("unwoven_archive"), is_unwoven_in("libarchive.a.unseen.cpp.o"));
   EXPECT_THAT(errors_of("unwoven_shared"), is_unwoven_in("libshared.so"));
   EXPECT_THAT(errors_of("unseen_declaration"), is_unwoven_in("unseen.cpp.o"));

@@ -219,6 +219,17 @@ inline void save_all() { save(Common()); }
   expect_same_findings("abcdo");
 }
 
+TEST_F(Preamble, IsSharedWithAUnitThatOnlyReusesAMembersName) {
+  write_common(R"(struct Matcher {
+  template <class T> bool matches(T) { return true; }
+  template <class T> bool accepts(T value) { return matches(value); }
+};
+inline bool accept_all() { return Matcher().accepts(Common()); }
+)");
+  write("odd.cpp", kCommon + "template <class T> bool matches(T) { return false; }\n");
+  expect_same_findings("abcdo");
+}
+
 TEST_F(Preamble, IsKeptForTheRerunOfOneUnit) {
   check();
   write("a.cpp", kCommon + "int main() { return curl_easy_perform(); }\n");

@@ -127,6 +127,8 @@ void register_attributes() {
   add_to_registry<kFallback>();
   add_to_registry<kDownstream>();
   add_to_registry<kAllowUnlimited>();
+  // Clang makes the instances on first use, with no lock, so parses on two threads would race.
+  [[maybe_unused]] static const auto& instances = clang::getAttributePluginInstances();
 }
 
 }  // namespace vt::scan

@@ -22,6 +22,9 @@ endfunction()
 add_library(forgotten STATIC query.cpp)
 add_program(forgotten_library SOURCES main.cpp LIBRARIES forgotten)
 
+add_executable(never_woven main.cpp query.cpp)
+target_link_libraries(never_woven vtlimit::core)
+
 add_library(archive STATIC unseen.cpp)
 add_program(unwoven_archive SOURCES main.cpp PREBUILT libarchive.a)
 

@@ -1,6 +1,7 @@
 #include "scan/summary/late_overloads.hpp"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecursiveASTVisitor.h>
 
 #include "scan/summary/skeletons.hpp"
 
@@ -62,21 +63,28 @@ bool might_be_chosen(const clang::FunctionDecl& function, const model::Preamble&
   return is_found;
 }
 
-}  // namespace
+// Collects the names that templates leave to argument-dependent lookup.
+class OpenCalls : public clang::RecursiveASTVisitor<OpenCalls> {
+ public:
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  bool VisitUnresolvedLookupExpr(const clang::UnresolvedLookupExpr* lookup) {
+    const clang::IdentifierInfo* name = lookup->getName().getAsIdentifierInfo();
+    if (lookup->requiresADL() && name != nullptr) {
+      names.insert(hash_of_word(name->getName()));
+    }
+    return true;
+  }
 
-std::vector<std::uint64_t> find_open_calls(Tokens tokens) {
-  namespace tok = clang::tok;
   // The language itself calls these, for loops over ranges and for structured bindings.
   std::set<std::uint64_t> names = {hash_of_word("begin"), hash_of_word("end"), hash_of_word("get")};
-  for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
-    const bool is_qualified = tokens[at - 1].isOneOf(tok::coloncolon, tok::period, tok::arrow);
-    const bool is_declared = tokens[at - 1].isOneOf(tok::identifier, tok::kw_void, tok::kw_auto);
-    if (tokens[at].is(tok::identifier) && tokens[at + 1].isOneOf(tok::l_paren, tok::less) &&
-        !is_qualified && !is_declared) {
-      names.insert(hash_of_word(word_of(tokens[at])));
-    }
-  }
-  return {names.begin(), names.end()};
+};
+
+}  // namespace
+
+std::vector<std::uint64_t> find_open_calls(clang::ASTContext& ast) {
+  OpenCalls calls;
+  calls.TraverseAST(ast);
+  return {calls.names.begin(), calls.names.end()};
 }
 
 bool has_late_overloads(const clang::DeclContext& scope, const model::Preamble& preamble,

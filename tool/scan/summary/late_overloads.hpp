@@ -4,12 +4,11 @@
 
 #include "model/preamble.hpp"
 #include "scan/summary/library.hpp"
-#include "scan/token_log.hpp"
 
 namespace vt::scan {
 
 // For model::Preamble::open_calls. It may list too many.
-std::vector<std::uint64_t> find_open_calls(Tokens tokens);
+std::vector<std::uint64_t> find_open_calls(clang::ASTContext& ast);
 
 // Whether the unit, after its preamble, declares an overload or a partial specialisation that one
 // of those instances might have chosen. Clang itself refuses an explicit specialisation.

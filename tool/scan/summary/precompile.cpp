@@ -63,7 +63,7 @@ class PrecompileAction : public clang::ASTFrontendAction {
 
   void EndSourceFileAction() override {
     tokens_.find_attributes();
-    preamble_.open_calls = find_open_calls(tokens_.all());
+    preamble_.open_calls = find_open_calls(getCompilerInstance().getASTContext());
     preamble_.inputs = log_.inputs(workspace_.snapshot, &getCompilerInstance().getSourceManager());
   }
 
