@@ -86,7 +86,8 @@ TEST(Fork, TheForkingThreadKeepsItsPermitUntilItReturns) {
       const pid_t forked = limited(fork_with_alarm);
       if (forked == 0) {
         free_inside = free_permits(limited) + free_permits(outer);
-        static_cast<void>(crowd.release());  // Its threads cannot be joined here.
+        // Its threads cannot be joined here.
+        [[maybe_unused]] const Crowd* abandoned = crowd.release();
       }
       return forked;
     });
