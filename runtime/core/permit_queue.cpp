@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 #include <vt/detail/prefetch.hpp>
+#include <vt/detail/stop_callback.hpp>
 
 namespace vt::detail {
 namespace {
@@ -141,7 +142,7 @@ Outcome PermitQueue::await(Caller& caller, Deadline deadline,
   if (stop == nullptr) {
     return sleep(caller, deadline);
   }
-  const std::stop_callback on_stop(*stop, [this, &caller] {
+  const StopCallback on_stop(*stop, [this, &caller] {
     if (withdraw(caller, Outcome::kCancelled)) {
       caller.wake();
     }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <stop_token>
 #include <string>
+#include <vt/detail/stop_callback.hpp>
 #include <vt/fiber/task_group.hpp>
 #include <vt/vt.hpp>
 
@@ -111,7 +112,7 @@ class GroupState {
     }
   }
 
-  std::optional<std::stop_callback<Stop>> on_outer_stop_;
+  std::optional<StopCallback<Stop>> on_outer_stop_;
 };
 
 void run_in_group(GroupState& group, Task& task, Caller& caller) noexcept {

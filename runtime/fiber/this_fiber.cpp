@@ -2,6 +2,7 @@
 
 #include <stop_token>
 #include <vt/cancellation.hpp>
+#include <vt/detail/stop_callback.hpp>
 #include <vt/fiber/this_fiber.hpp>
 
 #include "carrier.hpp"
@@ -30,7 +31,7 @@ void detail::sleep(long long timeout) {
     return;
   }
   Signal stopped(caller);
-  const std::stop_callback on_stop(*token, [&stopped] { stopped.raise(); });
+  const StopCallback on_stop(*token, [&stopped] { stopped.raise(); });
   if (stopped.wait(deadline)) {
     throw Cancelled();
   }
