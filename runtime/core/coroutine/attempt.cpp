@@ -57,7 +57,7 @@ Permit take_permit(Attempt& attempt) noexcept {
   if (attempt.gate == nullptr) {
     return attempt.wait->take_permit();
   }
-  return Admission(state_of(*std::exchange(attempt.gate, nullptr)), {}).permit();
+  return Admission::plain_permit(*std::exchange(attempt.gate, nullptr));
 }
 
 void retain(CoroutineWait& wait) noexcept {
